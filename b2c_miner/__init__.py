@@ -1,0 +1,1 @@
+"""Find shops' products without selectors."""

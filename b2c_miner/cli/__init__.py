@@ -1,0 +1,38 @@
+"""The `b2c-miner` command. Each module in `commands` is one subcommand."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from b2c_miner.cli import commands
+from b2c_miner.errors import MinerError
+
+
+class Commands(click.Group):
+    """Imports a command only when it runs, so that `extract` does not pay for Scrapy or Flask."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(self._modules())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = self._modules().get(cmd_name)
+        return importlib.import_module(f"{commands.__name__}.{module}").command if module else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except MinerError as error:
+            raise click.ClickException(str(error)) from error
+
+    @staticmethod
+    def _modules() -> dict[str, str]:
+        # A trailing underscore lets a module stand for a keyword: import_.py is `import`.
+        return {module.name.rstrip("_"): module.name for module in pkgutil.iter_modules(commands.__path__)}
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="b2c-miner")
+def main() -> None:
+    """Find shops' products, match them across shops, and keep every price."""

@@ -1,0 +1,20 @@
+"""Where this installation keeps its state, and the data files that a user can extend."""
+
+import os
+from collections.abc import Iterator
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home() -> Path:
+    return Path(os.environ.get("B2C_MINER_HOME") or user_data_path("b2c-miner")).expanduser().absolute()
+
+
+def data_files(folder: str, suffix: str = ".toml") -> Iterator[Traversable]:
+    """The files shipped in `data/<folder>`, then the user's own from the same folder under `home()`."""
+    for directory in (files("b2c_miner") / "data" / folder, home() / "data" / folder):
+        if directory.is_dir():
+            yield from sorted((file for file in directory.iterdir() if file.name.endswith(suffix)), key=str)

@@ -1,0 +1,118 @@
+"""One response, parsed once, with the analyses that its readers share."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
+from urllib.parse import urljoin
+
+from lxml.html import HtmlElement
+from parsel import Selector
+
+from b2c_miner.extraction.text import PageTooLargeError, RenderedText
+from b2c_miner.record import PRODUCT
+
+__all__ = ["MAX_CHARACTERS", "Page", "PageTooLargeError", "per_page"]
+
+MAX_CHARACTERS = 30_000_000
+
+_PLAIN_URL = re.compile(r"https?://[\w.:-]+(?:[/?][^\t\r\n]*)?")
+_ORIGIN = re.compile(r"https?://[^/?#]+")
+
+T = TypeVar("T")
+
+
+class Page:
+    """`currency` is what the site or its seed line says, used when the page itself leaves it open."""
+
+    def __init__(self, html: str, url: str, *, currency: str | None = None, pattern: str = PRODUCT) -> None:
+        if len(html) > MAX_CHARACTERS:
+            raise PageTooLargeError(f"The page has {len(html):,} characters; the limit is {MAX_CHARACTERS:,}.")
+        self.html = html
+        self.url = url
+        self.currency = currency
+        self.pattern = pattern
+        self.root = _parse(html)
+        self.text = RenderedText(self.root)
+        self.analyses: dict[object, Any] = {}
+
+    @cached_property
+    def base_url(self) -> str:
+        href = next((base.get("href") for base in self.root.iter("base") if base.get("href")), None)
+        return (href and _join(self.url, href.strip())) or self.url
+
+    @cached_property
+    def locale(self) -> str:
+        """As the page declares it, in lower case: "pt-br", "de", or empty."""
+        declared = self.root.get("lang") or self.root.get("xml:lang")
+        declared = declared or self.meta.get("content-language") or self.meta.get("og:locale") or ""
+        return declared.strip().lower().replace("_", "-")
+
+    @property
+    def language(self) -> str | None:
+        """The declared language. Themes often ship with "en" and keep it, so it is a hint."""
+        return self.locale.partition("-")[0] or None
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """The first content of each <meta>, by its lower-case property, name, itemprop or http-equiv."""
+        found: dict[str, str] = {}
+        for meta in self.root.iter("meta"):
+            name = meta.get("property") or meta.get("name") or meta.get("itemprop") or meta.get("http-equiv")
+            if name and (content := meta.get("content", "").strip()):
+                found.setdefault(name.lower(), content)
+        return found
+
+    @cached_property
+    def title(self) -> str:
+        title = next(self.root.iter("title"), None)
+        return "" if title is None else " ".join((title.text or "").split())
+
+    @cached_property
+    def links(self) -> list[str]:
+        """Each distinct href as written, in page order."""
+        return list(dict.fromkeys(href for link in self.root.iter("a", "area") if (href := link.get("href"))))
+
+    def absolute(self, href: str | None) -> str | None:
+        """The address that a link leads to; None for an empty one, a fragment, a script or a malformed one."""
+        href = (href or "").strip()
+        if not href or href[0] == "#":
+            return None
+        # urljoin costs more than the rest of reading a tile, and most links need none of its work.
+        if _PLAIN_URL.fullmatch(href):
+            return href
+        is_plain_path = href[0] == "/" and href[1:2] != "/" and "/." not in href and href.isprintable()
+        if is_plain_path and (origin := _ORIGIN.match(self.base_url)):
+            return origin[0] + href
+        return _join(self.base_url, href)
+
+
+def per_page(analyse: Callable[[Page], T]) -> Callable[[Page], T]:
+    """Run an analysis once for each page. Its result should not refer to the page, so that the tree is freed early."""
+
+    @wraps(analyse)
+    def cached(page: Page) -> T:
+        if analyse not in page.analyses:
+            page.analyses[analyse] = analyse(page)
+        return cast("T", page.analyses[analyse])
+
+    return cached
+
+
+def _parse(html: str) -> HtmlElement:
+    try:
+        root: HtmlElement = Selector(text=html, type="html").root
+    except UnicodeEncodeError:  # a lone surrogate
+        root = Selector(text=html.encode(errors="replace").decode(), type="html").root
+    # libxml2 puts what follows </html> beside the root, where a browser shows it as part of the body.
+    root.extend(list(root.itersiblings("*")))
+    return root
+
+
+def _join(base: str, href: str) -> str | None:
+    try:
+        url = urljoin(base, href)
+    except ValueError:
+        return None
+    scheme, colon, _ = url.partition(":")
+    return None if colon and scheme.isalpha() and scheme.lower() not in ("http", "https", "file") else url

@@ -1,0 +1,114 @@
+"""The text that a page renders, as one string that maps back to the tree.
+
+It is the only pass over every element, so every other reader searches this string instead of walking the tree.
+"""
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+
+from lxml.etree import iterwalk
+from lxml.html import HtmlElement
+
+from b2c_miner.errors import MinerError
+
+MAX_DEPTH = 1000
+
+# One of these follows every run. All three match `\s`, and none occurs inside a run.
+BREAK = "\n"
+SPACE = "\t"
+TOUCH = "\x1f"
+
+UNRENDERED = frozenset({
+    "script", "style", "title", "template", "noscript", "svg", "iframe", "object", "select", "datalist", "textarea",
+})  # fmt: skip
+BLOCKS = frozenset({
+    "address", "article", "aside", "blockquote", "br", "button", "caption", "center", "dd", "details", "dialog", "div",
+    "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header",
+    "hr", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
+})  # fmt: skip
+
+
+class PageTooLargeError(MinerError):
+    """The page is past a limit on size or nesting. It is the only error that extraction raises."""
+
+
+class RenderedText:
+    """A run is one text node with its whitespace collapsed; `string` is the runs in order, each followed by its gap."""
+
+    def __init__(self, root: HtmlElement) -> None:
+        self.runs: list[str] = []
+        self.owners: list[HtmlElement] = []
+        """The element that holds each run."""
+        self.run_ranges: dict[HtmlElement, tuple[int, int]] = {}
+        """For each element, the index of its first run and the index after its last."""
+        gaps = self._read(root)
+        pieces = [run + gap for run, gap in zip(self.runs, gaps[1:], strict=True)]
+        self.string = "".join(pieces)
+        self.starts = [0, *accumulate(map(len, pieces))]
+        """The offset of each run in `string`, then its length."""
+
+    def _read(self, root: HtmlElement) -> list[str]:
+        """Fill the runs, and return the gap before each and after the last. It is the hot loop, hence the locals."""
+        runs, owners, ranges = self.runs, self.owners, self.run_ranges
+        gaps: list[str] = []
+        gap = BREAK
+        opened: list[tuple[HtmlElement, int, bool]] = [(root, 0, True)]
+        walk = iterwalk(root, events=("start", "end", "comment", "pi"))
+        for event, element in walk:
+            if event == "start":
+                tag = element.tag
+                is_block = tag in BLOCKS
+                opened.append((element, len(runs), is_block))
+                if tag in UNRENDERED:
+                    walk.skip_subtree()
+                    continue
+                if len(opened) > MAX_DEPTH + 1:
+                    raise PageTooLargeError(f"The page nests elements more than {MAX_DEPTH} deep.")
+                text = element.text
+            else:
+                is_block = False
+                if event == "end":
+                    _, first, is_block = opened.pop()
+                    ranges[element] = (first, len(runs))
+                text = element.tail
+            if is_block:
+                gap = BREAK
+            if not text:
+                continue
+            if gap is TOUCH and text[0].isspace():
+                gap = SPACE
+            if words := text.split():
+                gaps.append(gap)
+                runs.append(" ".join(words))
+                owners.append(opened[-1][0])
+                gap = SPACE if text[-1].isspace() else TOUCH
+        return [*gaps, BREAK]
+
+    @cached_property
+    def lower(self) -> str:
+        """`string` in lower case, with the same offsets."""
+        return lower(self.string)
+
+    def span(self, element: HtmlElement) -> tuple[int, int]:
+        """Where the element's text starts and ends in `string`; (0, 0) inside an unrendered element."""
+        first, last = self.run_ranges.get(element, (0, 0))
+        return self.starts[first], self.starts[last]
+
+    def of(self, element: HtmlElement) -> str:
+        """The element's text on one line, as a reader sees it."""
+        return self.between(*self.span(element))
+
+    def between(self, start: int, end: int) -> str:
+        return self.string[start:end].replace(TOUCH, "").replace(SPACE, " ").replace(BREAK, " ").strip()
+
+    def run_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+    def element_at(self, offset: int) -> HtmlElement:
+        return self.owners[self.run_at(offset)]
+
+
+def lower(text: str) -> str:
+    """Lower case of the same length: the dotted capital I is the one letter that `str.lower` turns into two."""
+    return text.replace("İ", "i").lower()

@@ -1,0 +1,1 @@
+"""One small reader for each field of a product page."""

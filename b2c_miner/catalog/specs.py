@@ -1,0 +1,130 @@
+"""A record's attributes and title, read as typed values of canonical fields."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+
+from b2c_miner.catalog.dimensions import split_dimensions
+from b2c_miner.catalog.seeds import seeds
+from b2c_miner.catalog.segments import Context, Segment, segment_title
+from b2c_miner.catalog.text import fold
+from b2c_miner.catalog.units import Unit, find_unit
+from b2c_miner.catalog.values import FieldSpec, Value, ValueType, guess_field, parse_value
+from b2c_miner.catalog.vocabulary import Kind, Vocabulary, wording
+from b2c_miner.record import PRODUCT, Record
+
+LONGEST_LABEL = 60
+LONGEST_VALUE = 500
+MOST_ATTRIBUTES = 200
+
+_LABEL = re.compile(r"(?P<name>.+?)\s*(?:[(\[](?:in )?(?P<note>[^()\[\]]*)[)\]]|\sin (?P<unit>\S+))?[\s:]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Spec:
+    field: FieldSpec
+    value: Value | None
+    """None where the text is not of the field's type."""
+    raw: str
+    method: str
+    """"attribute", "variant", "title" or "record"."""
+    label: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    record: Record
+    specs: dict[str, Spec]
+    segments: list[Segment] = field(default_factory=list)
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {name: spec.value for name, spec in self.specs.items() if spec.value is not None}
+
+
+def describe(record: Record, context: Context) -> Description:
+    """An attribute outranks the title, and the options that select a variant outrank both."""
+    vocabulary = context.vocabulary
+    stated = [
+        spec
+        for label, text in list(record.attributes.items())[:MOST_ATTRIBUTES]
+        for spec in read_attribute(label, text, vocabulary)
+    ]
+    if record.brand and not is_blank(record.brand):
+        brand = vocabulary.fields["brand"]
+        stated.insert(0, Spec(brand, vocabulary.parse(brand, record.brand[:LONGEST_VALUE]), record.brand, "record"))
+    specs: dict[str, Spec] = {}
+    _fill(specs, stated)
+    # A paper called "Black Holes" has no colour, but anything with a brand has a title like a product's.
+    if not record.title or (record.record_class != PRODUCT and "brand" not in specs and "mileage" not in specs):
+        return Description(record, specs)
+    segments = segment_title(record.title, context, Description(record, specs).values)
+    _fill(specs, [Spec(vocabulary.fields[each.field], each.value, each.text, "title") for each in segments])
+    if record.variant:
+        specs |= {spec.field.name: spec for spec in _read_options(record.variant, specs, context)}
+    return Description(record, specs, segments)
+
+
+def is_blank(text: str) -> bool:
+    return fold(text) in seeds("words")["blanks"] and not set(text) & set("✓✔✗✘")
+
+
+@lru_cache(maxsize=8192)
+def read_attribute(label: str, text: str, vocabulary: Vocabulary) -> tuple[Spec, ...]:
+    """The values in one attribute. A label that the vocabulary lacks gives a new field."""
+    text = " ".join(text[:LONGEST_VALUE].split())
+    parts = _LABEL.fullmatch(" ".join(label.split())) if len(label) <= LONGEST_LABEL else None
+    if (
+        not parts
+        or is_blank(text)
+        or not re.search(r"[^\W\d_]", label)
+        or wording(Kind.FIELD, label) in _offer_labels()
+    ):
+        return ()
+    unit = find_unit(parts["note"] or parts["unit"] or "")
+    words = fold(label).split()
+    if words and any(word in seeds("words")["dimension_labels"] for word in _leading(words)):
+        sides = split_dimensions(label, text, unit or find_unit(words[-1]))
+        if sides:
+            return tuple(Spec(vocabulary.fields[axis], side, text, "attribute", label) for axis, side in sides.items())
+    name = parts["name"] if unit else label.strip(" :")
+    spec = _typed(vocabulary.fields_called(name), text, unit, vocabulary)
+    if spec is None:
+        key = fold(name).replace(" ", "_")
+        new = vocabulary.fields.get(key) or guess_field(key, name, text, unit)
+        spec = _typed([new], text, unit, vocabulary)
+    return (replace(spec, label=label),) if spec else ()
+
+
+def _leading(words: list[str]) -> list[str]:
+    """The first word that is no filler: "Package dimensions" are not the product's."""
+    return [word for word in words if word not in seeds("words")["fillers"][Kind.FIELD]][:1]
+
+
+def _typed(fields: list[FieldSpec], text: str, unit: Unit | None, vocabulary: Vocabulary) -> Spec | None:
+    # Text fits any value, so it comes last; a date comes first, since a year can be read out of one.
+    for each in sorted(fields, key=lambda each: (each.type == ValueType.TEXT, each.type != ValueType.DATE)):
+        value = parse_value(each, text, unit) if each.unit else vocabulary.parse(each, text)
+        if value is not None:
+            return Spec(each, value, text, "attribute")
+    return Spec(fields[0], None, text, "attribute") if fields else None
+
+
+def _read_options(variant: str, specs: dict[str, Spec], context: Context) -> Iterator[Spec]:
+    known = {name: spec.value for name, spec in specs.items() if name == "type" and spec.value is not None}
+    for segment in segment_title(variant, context, known):
+        if segment.field not in ("brand", "model", "type") and (segment.certain or segment.field not in specs):
+            yield Spec(context.vocabulary.fields[segment.field], segment.value, segment.text, "variant")
+
+
+def _fill(specs: dict[str, Spec], additions: list[Spec]) -> None:
+    for spec in additions:
+        present = specs.get(spec.field.name)
+        if present is None or (present.value is None and spec.value is not None):
+            specs[spec.field.name] = spec
+
+
+@cache
+def _offer_labels() -> frozenset[str]:
+    return frozenset(wording(Kind.FIELD, label) for label in seeds("words")["offer_labels"])

@@ -14,9 +14,9 @@ from urllib.parse import urlsplit
 from babel.numbers import is_currency
 from tldextract import TLDExtract
 
-from b2c_miner.config import data_files
 from b2c_miner.errors import MinerError
-from b2c_miner.record import PRODUCT, Role
+from b2c_miner.extraction.patterns import pattern_names
+from b2c_miner.record import Role
 from b2c_miner.tables import Row, read_rows
 
 MAX_BYTES = 20 * 2**20
@@ -81,7 +81,7 @@ def read_seeds(content: bytes, name: str) -> list[Seed]:
     """The seeds in a file's bytes. One bad line refuses the whole file, and the error lists every bad line."""
     if len(content) > MAX_BYTES:
         raise SeedError(f"{name} is larger than {MAX_BYTES // 2**20} MB: split it into several files")
-    patterns = {PRODUCT} | {file.name.removesuffix(".toml") for file in data_files("patterns")}
+    patterns = pattern_names()
     seeds: list[Seed] = []
     problems: list[str] = []
     for row, columns in _table(content, name) if _is_table(content, name) else _lines(content, name):
@@ -160,15 +160,15 @@ def _table(content: bytes, name: str) -> Iterator[tuple[Row, Sequence[str]]]:
         columns = _heading_columns(header.cells) if header else FIELDS
         for row in sheet_rows:
             if header and row.number < header.number:
-                if _starts_with_address(row):  # Anything else above the header is a title.
+                if _is_address(row.cells[0]):  # Anything else above the header is a title.
                     yield row, FIELDS
             elif not _heading_columns(row.cells):
                 yield row, columns
 
 
-def _starts_with_address(row: Row) -> bool:
+def _is_address(text: str) -> bool:
     try:
-        return bool(seed_url(row.cells[0]))
+        return bool(seed_url(text))
     except ValueError:
         return False
 
@@ -197,10 +197,10 @@ def _word_fields(words: Sequence[str]) -> dict[str, str]:
     fields = {"url": words[0].strip('"')}
     bare = []
     for word in words[1:]:
-        if "://" in word:
-            raise ValueError("there are two addresses; put each on its own line")
         if setting := re.fullmatch(r"(\w+)=(.*)", word):
             fields[_choice("field", setting[1], FIELDS[1:])] = setting[2].strip('"')
+        elif "://" in word or (word.islower() and _is_address(word)):
+            raise ValueError("there are two addresses; put each on its own line, or write name= before a name")
         else:
             bare.append(word)
     if bare and get_close_matches(bare[0].casefold(), list(Role), cutoff=0.8):

@@ -2,11 +2,11 @@
 
 import csv
 import io
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, time
 from decimal import Decimal
-from itertools import islice
 from typing import IO, NamedTuple
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
@@ -16,8 +16,15 @@ from b2c_miner.errors import MinerError
 SEPARATORS = "\t;,|"
 """In order of preference: a comma is also a decimal mark, so it loses a tie with a semicolon."""
 SAMPLE_LINES = 50
+SAMPLE_LINE_LENGTH = 2000
 ZIP_SIGNATURE = b"PK\x03\x04"
 SPREADSHEET_DIGITS = 15
+# In a number format: [$£-809] or [$EUR], "CHF" or "zł", or a bare symbol. [$-409] names only a locale.
+FORMAT_CURRENCY = re.compile(
+    r'\[\$([^\]-]+)|"\s*([A-Z]{3}|[A-Z]{1,2}\$|zł|Kč|kr\.?|Ft|lei)\s*"|(?<!\[)([$£¥\u20a0-\u20bf])'
+)
+
+OnDamage = Callable[[int, str], None]
 
 
 class TableError(MinerError):
@@ -32,49 +39,64 @@ class Row(NamedTuple):
     sheet: str | None = None
 
 
-def read_rows(stream: IO[bytes], name: str) -> Iterator[Row]:
-    """The non-empty rows of a seekable stream, sheet after sheet. `name` is what error messages call it."""
+def read_rows(stream: IO[bytes], name: str, on_damage: OnDamage | None = None) -> Iterator[Row]:
+    """The non-empty rows of a seekable stream, sheet after sheet. `name` is what error messages call it.
+
+    A damaged CSV row is an error, unless `on_damage` is there to be told its line and the cause.
+    """
     is_workbook = stream.read(len(ZIP_SIGNATURE)) == ZIP_SIGNATURE
     stream.seek(0)
-    for row in _workbook_rows(stream, name) if is_workbook else _csv_rows(stream, name):
+    for row in _workbook_rows(stream, name) if is_workbook else _csv_rows(stream, name, on_damage):
         cells = [cell.strip() for cell in row.cells]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            yield row._replace(cells=tuple(cells))
+            yield Row(row.number, tuple(cells), row.sheet)
 
 
-def _csv_rows(stream: IO[bytes], name: str) -> Iterator[Row]:
+def _csv_rows(stream: IO[bytes], name: str, on_damage: OnDamage | None) -> Iterator[Row]:
+    def refuse(number: int, cause: str) -> None:
+        raise TableError(f"{name}, line {number}: {cause}")
+
     text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
-    number = 1
     try:
-        separator = _separator(list(islice(text, SAMPLE_LINES)))
+        separator = _separator([text.readline(SAMPLE_LINE_LENGTH) for _ in range(SAMPLE_LINES)])
         text.seek(0)
-        # Strict, or a quote that is never closed would swallow the rest of the file. Tabbed feeds do not escape quotes.
-        reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=separator != "\t")
-        for cells in reader:
-            if not (number == 1 and cells and cells[0].lower().startswith("sep=")):
-                yield Row(number, tuple(cells))
-            number = reader.line_num + 1
+        yield from _split_rows(text, separator, on_damage or refuse)
     except UnicodeDecodeError as error:
         raise TableError(f'{name} is not UTF-8 text: save it as "CSV UTF-8" or as xlsx') from error
-    except csv.Error as error:
-        raise TableError(f"{name}, line {number}: {error}; check its quotation marks") from error
     finally:
         if not stream.closed:
             text.detach()  # The stream stays the caller's to close.
 
 
-def _separator(lines: list[str]) -> str:
-    """The one that splits the most lines into the same number of cells."""
+def _split_rows(text: IO[str], separator: str, on_damage: OnDamage) -> Iterator[Row]:
+    # Strict, or an unclosed quote would silently swallow the rest of the file. Tabbed feeds do not escape quotes.
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=separator != "\t")
+    while True:
+        number = reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            on_damage(number, f"{error}; check the quotation marks from here to line {reader.line_num}")
+            continue
+        if not (number == 1 and cells and cells[0].lower().startswith("sep=")):  # A hint for Excel, not a row.
+            yield Row(number, tuple(cells))
 
-    def regularity(separator: str) -> tuple[int, int]:
-        rows = csv.reader((line for line in lines if not line.startswith("#")), delimiter=separator)
-        widths = [len(row) for row in rows if len(row) > 1]
-        return len(widths), max(Counter(widths).values(), default=0)
+
+def _separator(lines: list[str]) -> str:
+    """The one that splits the largest share of rows into the same number of cells."""
+    lines = [line for line in lines if line.strip() and not line.startswith("#")]
+
+    def regularity(separator: str) -> float:
+        widths = [len(row) for row in csv.reader(lines, delimiter=separator)]
+        split = Counter(width for width in widths if width > 1)
+        return max(split.values()) / len(widths) if split else 0
 
     best = max(SEPARATORS, key=regularity)
-    return best if any(regularity(best)) else ","
+    return best if regularity(best) else ","
 
 
 def _workbook_rows(stream: IO[bytes], name: str) -> Iterator[Row]:
@@ -86,20 +108,28 @@ def _workbook_rows(stream: IO[bytes], name: str) -> Iterator[Row]:
             if sheet.sheet_state != "visible":
                 continue
             sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some writers state a wrong size.
-            for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-                yield Row(number, tuple(map(_cell_text, values)), sheet.title)
+            for number, cells in enumerate(sheet.iter_rows(), start=1):
+                yield Row(number, tuple(_cell_text(cell.value, cell.number_format) for cell in cells), sheet.title)
     except (BadZipFile, KeyError, OSError, ParseError, SyntaxError, ValueError) as error:
         raise TableError(f"{name} is not a readable xlsx workbook: save it as xlsx or CSV") from error
 
 
-def _cell_text(value: object) -> str:
+def _cell_text(value: object, number_format: str) -> str:
     match value:
         case None:
             return ""
-        case float():
-            # As the spreadsheet shows it: no binary noise, and no exponent in a barcode.
-            return format(Decimal(f"{value:.{SPREADSHEET_DIGITS}g}"), "f")
+        case int() | float() if not isinstance(value, bool):
+            return _number_text(value, number_format)
         case datetime():
             return value.date().isoformat() if value.time() == time() else value.isoformat()
         case _:
             return str(value)
+
+
+def _number_text(value: float, number_format: str) -> str:
+    """With no binary noise or exponent, and with the leading zeros or the currency that its format shows."""
+    text = format(Decimal(f"{value:.{SPREADSHEET_DIGITS}g}"), "f")
+    if set(number_format) == {"0"}:
+        return text.zfill(len(number_format))
+    currency = FORMAT_CURRENCY.search(number_format)
+    return f"{text} {''.join(currency.groups(''))}" if currency else text

@@ -1,0 +1,66 @@
+"""The address of a picture, wherever a lazy loader keeps it."""
+
+import re
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction.page import Page
+
+_PLACEHOLDER = re.compile(
+    r"(?:placeholder|blank|spacer|loading|loader|spinner|lazy|pixel|transparent|empty|1x1|dummy|preload|no[-_]?(?:image|photo))"
+    r"[\w.-]{0,12}\.(?:gif|png|svg)|placeholder[^/]*$|/(?:[a-z]|clear|px|dot|trans|gr[ae]y)\.gif",
+    re.IGNORECASE,
+)
+_LAZY_ATTRIBUTE = re.compile(r"src|lazy|original|image|img|echo|url|thumb")
+_OTHER_PICTURE = re.compile(r"hover|alt|second|back|error|fallback|default|placeholder|zoom|swap|rollover|pin")
+_PICTURE_ADDRESS = re.compile(
+    r"""(?:https?:)?/[^\s'"(){}<>]{1,500}\.(?:jpe?g|png|webp|avif|gif)[^\s'"(){}<>]{0,500}""", re.IGNORECASE
+)
+_BACKGROUND = re.compile(r"""url\(\s*['"]?([^'")]+)""")
+_BACKGROUND_ATTRIBUTES = ("data-bg", "data-bgset", "data-background", "data-background-image", "data-src", "data-image")
+_WIDTH_TO_ASK_FOR = "720"
+
+
+def image_url(page: Page, image: HtmlElement) -> str | None:
+    """For an <img> or a <source>; None when it has only a placeholder."""
+    attributes = dict(image.items())
+    lazy = [name for name in attributes if name not in ("src", "srcset") and _is_lazy_attribute(name)]
+    for name in (*sorted(lazy, key=lambda name: ("set" in name, "src" not in name)), "src", "srcset"):
+        value = attributes.get(name, "").strip()
+        if "set" in name:
+            value = value.partition(" ")[0].rstrip(",")
+        if (name == "src" or _looks_like_address(value)) and (url := _real(page, value)):
+            return url
+    parent = image.getparent()
+    if image.tag == "img" and parent is not None and parent.tag == "picture":
+        return next((url for source in parent.iter("source") if (url := image_url(page, source))), None)
+    # A template binding may hold the address among other text.
+    bound = (
+        match[0]
+        for name, value in attributes.items()
+        if not _OTHER_PICTURE.search(name)
+        for match in _PICTURE_ADDRESS.finditer(value)
+    )
+    return next((url for address in bound if (url := _real(page, address))), None)
+
+
+def background_url(page: Page, element: HtmlElement) -> str | None:
+    """A picture that is drawn as the element's background."""
+    if match := _BACKGROUND.search(element.get("style") or ""):
+        return _real(page, match[1].strip())
+    values = (element.get(name, "").strip().partition(" ")[0] for name in _BACKGROUND_ATTRIBUTES)
+    return next((url for value in values if _looks_like_address(value) and (url := _real(page, value))), None)
+
+
+def _is_lazy_attribute(name: str) -> bool:
+    return bool(_LAZY_ATTRIBUTE.search(name)) and not _OTHER_PICTURE.search(name)
+
+
+def _looks_like_address(value: str) -> bool:
+    return ("/" in value or "." in value[-6:-2]) and value[0] not in "[{"
+
+
+def _real(page: Page, address: str) -> str | None:
+    if address.startswith("data:") or _PLACEHOLDER.search(address[-120:]):
+        return None
+    return page.absolute(address.replace("{width}", _WIDTH_TO_ASK_FOR))

@@ -1,0 +1,209 @@
+"""Find the numbers in rendered text that are written as money."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction.money.numbers import NUMBER
+from b2c_miner.extraction.money.symbols import is_doubtful, reversed_symbol_pattern, symbol_pattern
+from b2c_miner.extraction.styles import name_words
+from b2c_miner.extraction.text import BREAK, TOUCH, RenderedText
+
+PRICE_NAMES = frozenset({
+    "price", "prices", "pricing", "prc", "amount", "money", "cost", "preis", "prix", "precio", "preco", "prezzo",
+    "prijs", "pris", "hinta", "cena", "pret", "fiyat", "kaina", "hind", "harga",
+})  # fmt: skip
+_CENTS_NAMES = frozenset(
+    {"cent", "cents", "centavos", "decimal", "decimals", "dec", "fraction", "frac", "sup", "penny"}
+)
+_LEADING_SYMBOLS = frozenset("$£¥￥₹₩₱₦")
+
+_NO_CENTS = re.compile(r"\s?[.,]\s?[-–—]{1,2}(?!\d)|/-")
+_CENTS_APART = re.compile(
+    r"(?P<mark>[\n\t\x1f][.,][\n\t\x1f]?|[.,][\n\t\x1f])?[\n\t\x1f]?(?P<cents>\d\d)(?![\d%]|[.,]\d|\s%)"
+)
+_CENTS_AFTER_SYMBOL = re.compile(r"(?:[\n\t\x1f]?|(?P<space> ))(?P<cents>\d\d)(?![\w%]|[.,]\d|\s%)")
+_TWO_DECIMALS = re.compile(r"[.,]\d\d$")
+_MAX_BARE_LENGTH = 12
+
+
+@dataclass(slots=True)
+class Written:
+    """An amount as it is written, before the page as a whole has settled its decimal mark."""
+
+    number: str
+    start: int
+    end: int
+    run: int
+    symbol: str | None = None
+
+
+def scan(text: RenderedText) -> Iterator[Written]:
+    scanner = _Scanner(text)
+    taken = position = 0
+    while match := NUMBER.search(text.lower, position):
+        position = match.end()
+        if written := scanner.read(match, taken):
+            taken = position = written.end
+            yield written
+
+
+def is_named_as_price(element: HtmlElement) -> bool:
+    parent = element.getparent()
+    nodes = (element,) if parent is None else (element, parent)
+    names = (node.get(attribute) for node in nodes for attribute in ("class", "id", "itemprop"))
+    return any(name and not PRICE_NAMES.isdisjoint(name_words(name)) for name in names)
+
+
+class _Scanner:
+    def __init__(self, text: RenderedText) -> None:
+        self.text = text
+        self.string = text.lower
+        self.symbol_at = symbol_pattern().match
+        self.reversed_symbol_at = reversed_symbol_pattern().match
+        self.reversed = self.string[::-1]
+
+    def read(self, number: re.Match[str], taken: int) -> Written | None:
+        """`taken` is where the previous amount ended: its symbol cannot serve twice."""
+        start, end = number.span()
+        string = self.string
+        edge = start - string[start - 1].isspace() if start else 0
+        before = self.reversed_symbol_at(self.reversed, len(string) - edge) if edge > taken else None
+        if string[end] == "%" or (not before and (string[start - 1].isalpha() and string[start - 1].isascii())):
+            return None
+        if not before and string[end] == " " and not self.symbol_at(string, end + 1) and string[start - 1] == " ":
+            return None
+        written = Written(number[0], start, end, self.text.run_at(start))
+        is_price_shaped = self._take_cents(written)
+        if before and edge - len(before[0]) >= taken:
+            self._take_symbol_before(written, before[0][::-1], edge)
+        self._take_symbol_after(written)
+        return written if written.symbol or is_price_shaped or self._is_bare_price(written) else None
+
+    def _take_cents(self, written: Written) -> bool:
+        """Add cents that stand in an element of their own. True for the dash that only prices have: "879,–"."""
+        if dash := _NO_CENTS.match(self.string, written.end):
+            written.end = dash.end()
+            return True
+        cents = _CENTS_APART.match(self.string, written.end)
+        if cents and not _TWO_DECIMALS.search(written.number) and self._are_cents(written, cents):
+            self._add_cents(written, cents)
+        return False
+
+    def _are_cents(self, written: Written, cents: re.Match[str]) -> bool:
+        run = self.text.run_at(cents.start("cents"))
+        whole, part = self.text.owners[written.run], self.text.owners[run]
+        if run == written.run or _steps_between(whole, part) > 3:
+            return False
+        rest = self.text.runs[run].lower().lstrip(".,")[2:].strip(" *")
+        if rest and not self.symbol_at(rest):
+            return False
+        if cents.groupdict().get("mark") or part.tag == "sup":
+            return True
+        if not _CENTS_NAMES.isdisjoint(name_words(part.get("class") or "")):
+            return True
+        # With no other sign, the two must be all that their box says: "$42" beside "95" reviews is not $42.95.
+        box = whole if part.getparent() is whole else part.getparent()
+        is_alone = box is not None and self.text.span(box)[1] - cents.end() <= 5
+        return is_alone and (cents[0][0] == TOUCH or (cents[0][0] != BREAK and is_named_as_price(part)))
+
+    @staticmethod
+    def _add_cents(written: Written, cents: re.Match[str]) -> None:
+        written.number = f"{''.join(filter(str.isdecimal, written.number))}٫{cents['cents']}"
+        written.end = cents.end()
+
+    def _take_symbol_before(self, written: Written, symbol: str, edge: int) -> None:
+        start = edge - len(symbol)
+        if symbol != ":-" and self._belongs(symbol, start, written):
+            written.symbol, written.start = symbol.replace(TOUCH, ""), start
+
+    def _take_symbol_after(self, written: Written) -> None:
+        start = written.end + self.string[written.end].isspace()
+        match = self.symbol_at(self.string, start)
+        if not match or not self._belongs(match[0], start, written):
+            return
+        symbol, end = match[0], match.end()
+        cents = _CENTS_AFTER_SYMBOL.match(self.string, end) if symbol == "€" and not written.symbol else None
+        if cents and written.number.isdecimal() and not cents["space"] and self._follow_symbol(written, cents):
+            written.symbol = symbol
+            self._add_cents(written, cents)
+        elif written.symbol:
+            # "$5.99 USD" names its currency twice, and the code says more.
+            if (
+                len(symbol) == 3
+                and symbol.isascii()
+                and symbol.isalpha()
+                and not self._leads_next_number(written, symbol, start, end)
+            ):
+                written.symbol, written.end = symbol if self._is_code(start, symbol) else written.symbol, end
+        elif not self._leads_next_number(written, symbol, start, end):
+            written.symbol, written.end = symbol, end
+
+    def _is_code(self, start: int, symbol: str) -> bool:
+        return not is_doubtful(symbol) or self.text.string[start : start + 3].isupper()
+
+    def _follow_symbol(self, written: Written, cents: re.Match[str]) -> bool:
+        """The French way: "42€95"."""
+        if self.text.run_at(cents.start("cents")) == written.run:
+            return self.string[written.end] == "€"
+        run = self.text.run_at(cents.start("cents"))
+        is_near = _steps_between(self.text.owners[written.run], self.text.owners[run]) <= 2
+        return is_near and len(self.text.runs[run]) <= 3 and not self.symbol_at(self.string, cents.end() + 1)
+
+    def _belongs(self, symbol: str, offset: int, written: Written) -> bool:
+        """A symbol in another run is this number's only if it is close by, and no word comes with a lettered one."""
+        run = self.text.run_at(offset)
+        if run == written.run:
+            return True
+        if _steps_between(self.text.owners[run], self.text.owners[written.run]) > 4:
+            return False
+        is_alone = len(self.text.runs[run]) <= len(symbol) + 2
+        return is_alone or not (
+            is_doubtful(symbol) or BREAK in self.string[min(offset, written.end) : max(offset, written.start)]
+        )
+
+    def _next_number(self, offset: int) -> re.Match[str] | None:
+        return NUMBER.match(self.string, offset + self.string[offset : offset + 1].isspace())
+
+    def _leads_next_number(self, written: Written, symbol: str, start: int, end: int) -> bool:
+        """Whose is the symbol in "2 $ 19.99"? The number that it is closer to."""
+        following = self._next_number(end)
+        if not following:
+            return False
+        text = self.text
+        run, next_run = text.run_at(start), text.run_at(following.start())
+        left = (_steps_between(text.owners[written.run], text.owners[run]), written.run != run, start > written.end)
+        right = (_steps_between(text.owners[run], text.owners[next_run]), run != next_run, following.start() > end)
+        if left != right:
+            return right < left
+        after = following.end() + self.string[following.end()].isspace()
+        if self.string.startswith(symbol, after):
+            return False
+        return symbol in _LEADING_SYMBOLS or not _TWO_DECIMALS.search(written.number)
+
+    def _is_bare_price(self, written: Written) -> bool:
+        """With no symbol, a number must stand alone, and have cents or sit in an element that is named as a price."""
+        string = self.string
+        if string[written.end] not in "\n\t\x1f*" or string[written.start - 1] not in "\n\t\x1f":
+            return False
+        if string[written.end + 1 : written.end + 2] == "%" or len(written.number) > _MAX_BARE_LENGTH:
+            return False
+        has_cents = "٫" in written.number or _TWO_DECIMALS.search(written.number)
+        return bool(has_cents) or is_named_as_price(self.text.owners[written.run])
+
+
+def _steps_between(one: HtmlElement, other: HtmlElement) -> int:
+    """The length of the path from one to the other, counted no further than matters."""
+    if one is other:
+        return 0
+    above = {one: 0}
+    for steps, node in zip((1, 2, 3), one.iterancestors(), strict=False):
+        above[node] = steps
+    if other in above:
+        return above[other]
+    for steps, node in zip((1, 2, 3), other.iterancestors(), strict=False):
+        if node in above:
+            return steps + above[node]
+    return 7

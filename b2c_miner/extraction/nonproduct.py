@@ -1,0 +1,121 @@
+"""Pages that must yield no record, whatever prices they show in passing."""
+
+import re
+from enum import StrEnum
+from itertools import islice
+
+from b2c_miner.extraction import words
+from b2c_miner.extraction.markup import markup_of
+from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.styles import is_hidden
+from b2c_miner.extraction.text import lower
+
+# A challenge says little. Ordinary pages mention a captcha too, beside their forms, but say much else.
+_CHALLENGE_LENGTH = 3000
+_BARE_LENGTH = 600
+_CHALLENGE_SCRIPT = re.compile(
+    r"cf_chl_opt|cf-browser-verification|px-captcha|captcha-delivery\.com|_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)"
+    r"|validateCaptcha|awsWafCookieDomainList|sec-if-cpt|showcaptcha"
+)
+_TITLE_PARTS = re.compile(r"\s[|–—·:-]+\s|[|:]")
+_ARTICLE_TYPES = ("Article", "NewsArticle", "BlogPosting", "ReportageNewsArticle", "LiveBlogPosting", "TechArticle")
+_PROSE_LINE = re.compile(r"[^\n]{200,}")
+_ARTICLE_PROSE = 1200
+
+
+class NonProduct(StrEnum):
+    BLOCKED = "blocked"
+    NOT_FOUND = "not found"
+    EMPTY_SEARCH = "empty search"
+    ARTICLE = "article"
+
+
+@per_page
+def non_product(page: Page) -> NonProduct | None:
+    if is_blocked(page):
+        return NonProduct.BLOCKED
+    if _is_missing(page):
+        return NonProduct.NOT_FOUND
+    if _is_empty_search(page):
+        return NonProduct.EMPTY_SEARCH
+    return NonProduct.ARTICLE if _is_article(page) else None
+
+
+@per_page
+def is_blocked(page: Page) -> bool:
+    """A bot check or a refusal, served in place of the page."""
+    text = page.text.lower
+    phrases = words.pattern("pages", "blocked")
+    if len(text) > _CHALLENGE_LENGTH:
+        # Inside the shop's own menus, a challenge shows in the headline and has its widget.
+        return (
+            any(_is_mostly(phrases, line) for line in _headlines(page)) and "captcha" in page.html and not _sells(page)
+        )
+    if _sells(page):
+        return False
+    if any(_is_mostly(phrases, line) for line in _headlines(page)) or _CHALLENGE_SCRIPT.search(page.html):
+        return True
+    said = set(phrases.findall(text))
+    return len(said) >= 2 or (bool(said - {"captcha"}) and len(text) <= _BARE_LENGTH)
+
+
+def _is_missing(page: Page) -> bool:
+    phrases = words.pattern("pages", "not_found")
+    announced = any(line == "404" or _is_mostly(phrases, line) for line in _headlines(page))
+    return (
+        announced or (len(page.text.lower) <= _BARE_LENGTH and bool(phrases.search(page.text.lower)))
+    ) and not _sells(page)
+
+
+def _is_empty_search(page: Page) -> bool:
+    """Said in a headline, or in a line that repeats the query: search boxes hold the same words, ready for use."""
+    phrases = words.pattern("pages", "empty_search")
+    queries = re.findall(r"[?&](?:q|s|k|query|search\w*|text|keywords?|term)=(\w{2,})", lower(page.url))
+    if any(_says_none(phrases, line) for line in _headlines(page)):
+        return not _sells(page)
+    text = page.text.lower
+    for match in islice(re.finditer(re.escape(queries[0]), text), 5) if queries else ():
+        around = text[max(match.start() - 120, 0) : match.end() + 120]
+        if _says_none(phrases, around) and not is_hidden(page, page.text.element_at(match.start())):
+            return True
+    return False
+
+
+def _says_none(phrases: re.Pattern[str], text: str) -> bool:
+    # "0 results" is also how "120 results" ends.
+    return any(not re.match(r"[\d.,]0", text[max(match.start() - 1, 0) :]) for match in phrases.finditer(text))
+
+
+def _is_article(page: Page) -> bool:
+    """Declared as an article, and mostly prose. Blog software declares every page one, shop pages included."""
+    markup = markup_of(page)
+    declared = (
+        page.meta.get("og:type", "").lower() == "article"
+        or "article:published_time" in page.meta
+        or markup.of_type(*_ARTICLE_TYPES)
+    )
+    return (
+        bool(declared) and not _sells(page) and sum(map(len, _PROSE_LINE.findall(page.text.string))) >= _ARTICLE_PROSE
+    )
+
+
+@per_page
+def _headlines(page: Page) -> list[str]:
+    """The parts of the title and the main heading, in lower case."""
+    shown = (heading for tag in ("h1", "h2") for heading in islice(page.root.iter(tag), 4))
+    heading = next((text for element in shown if (text := page.text.of(element)) and not is_hidden(page, element)), "")
+    return [lower(line).strip() for line in (*_TITLE_PARTS.split(page.title[:300]), heading[:300])]
+
+
+def _is_mostly(phrases: re.Pattern[str], line: str) -> bool:
+    return sum(map(len, phrases.findall(line))) >= 0.33 * len(line) > 0
+
+
+def _sells(page: Page) -> bool:
+    """A book may be called "Access Denied", and a shirt "404 Not Found"."""
+    is_offered = any(item.children("offers") for item in markup_of(page).of_type("Product", "Book") if not item.role)
+    return is_offered and any(_names_the_product(page, line) for line in _headlines(page) if line)
+
+
+def _names_the_product(page: Page, line: str) -> bool:
+    return any(lower(item.text("name") or "") == line for item in markup_of(page).of_type("Product", "Book"))

@@ -15,3 +15,7 @@ def place_offers(cursor: Cursor, offer_ids: Sequence[int]) -> None:
             UPDATE aggregate.offers SET product_id = made.id FROM made WHERE offers.id = %(id)s""",
             {"id": offer_id},
         )
+
+
+def refresh_products(cursor: Cursor, product_ids: Sequence[int]) -> None:
+    pass

@@ -1,0 +1,90 @@
+"""Results for the terminal or a file: the options that every reporting command shares, and how its rows are shown."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import TypeVar
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from b2c_miner.errors import MinerError
+from b2c_miner.exports import WRITERS, as_text
+
+Command = TypeVar("Command", bound=Callable[..., object])
+
+# A crawled title must not be able to move the cursor or retitle the window.
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+PIPED_WIDTH = 240
+
+
+def output_options(command: Command) -> Command:
+    """Adds `--format` (as `form`) and `-o` (as `output`), to be passed on to `write_rows`."""
+    formats = click.Choice(["table", *WRITERS])
+    path = click.Path(dir_okay=False, writable=True, path_type=Path)
+    command = click.option("-o", "--output", type=path, help="Write to this file, in the format of its ending.")(
+        command
+    )
+    return click.option("--format", "form", type=formats, help="How to write the rows.")(command)
+
+
+def write_rows(
+    columns: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    form: str | None = None,
+    output: Path | None = None,
+    *,
+    default: str = "table",
+) -> None:
+    ending = output.suffix.lstrip(".").lower() if output else None
+    form = form or (ending if ending in WRITERS else default)
+    if output is None:
+        if form == "xlsx" and sys.stdout.isatty():
+            raise click.UsageError("A workbook cannot be shown in a terminal. Add -o FILE.xlsx.")
+        if form == "table":
+            console().print(table(columns, rows))
+        else:
+            WRITERS[form](columns, rows, sys.stdout.buffer)
+        return
+    # Through a second file, so that a failed export leaves the previous one whole.
+    partial = output.with_name(f".{output.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            WRITERS["csv" if form == "table" else form](columns, rows, file)
+        partial.replace(output)
+    except OSError as error:
+        raise MinerError(f"Cannot write {output}: {error.strerror}") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def console(*, stderr: bool = False) -> Console:
+    """It never reads markup in what it prints."""
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(
+        stderr=stderr, markup=False, emoji=False, highlight=False, width=None if is_terminal else PIPED_WIDTH
+    )
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, title: str | None = None) -> Table:
+    rows = list(rows)
+    shown = Table(
+        box=box.SIMPLE_HEAD, title=title and plain(title), title_justify="left", pad_edge=False, show_edge=False
+    )
+    for index, name in enumerate(columns):
+        is_number = all(isinstance(row[index], int | float | Decimal | None) for row in rows)
+        shown.add_column(plain(name), justify="right" if is_number else "left", no_wrap=is_number, overflow="fold")
+    for row in rows:
+        shown.add_row(*map(plain, row))
+    return shown
+
+
+def plain(value: object) -> Text:
+    text = f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else as_text(value)
+    return Text(CONTROL_CHARACTER.sub(" ", text))

@@ -1,0 +1,23 @@
+"""The addresses of Postgres and Redis: the configured ones, or else those of private servers started on demand."""
+
+import atexit
+import os
+from functools import cache
+
+from b2c_miner.config import home
+from b2c_miner.local.servers import LocalServers
+
+
+def database_url() -> str:
+    return os.environ.get("B2C_MINER_DATABASE_URL") or _servers().postgres_url()
+
+
+def redis_url() -> str:
+    return os.environ.get("B2C_MINER_REDIS_URL") or _servers().redis_url()
+
+
+@cache
+def _servers() -> LocalServers:
+    servers = LocalServers(home())
+    atexit.register(servers.leave)
+    return servers

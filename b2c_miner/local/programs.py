@@ -1,0 +1,55 @@
+"""Finding and running the machine's own server programs."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from b2c_miner.errors import MinerError
+
+# Where `make` puts conda-forge's builds on a machine with neither apt nor Homebrew.
+BESIDE_PYTHON = Path(sys.prefix, "servers", "bin")
+# Debian and Homebrew keep the Postgres programs off PATH.
+VERSIONED_FOLDERS = ("usr/lib/postgresql/*/bin", "opt/homebrew/opt/postgresql*/bin", "usr/local/opt/postgresql*/bin")
+
+
+class LocalServerError(MinerError):
+    pass
+
+
+def find_postgres(version: str | None) -> Path:
+    """The folder of the Postgres programs. A data folder opens only with the major version that made it."""
+    on_path = [Path(found).resolve().parent] if (found := shutil.which("postgres")) else []
+    versioned = sorted((folder for pattern in VERSIONED_FOLDERS for folder in Path("/").glob(pattern)), reverse=True)
+    folders = [folder for folder in (*on_path, BESIDE_PYTHON, *versioned) if (folder / "initdb").exists()]
+    if not folders:
+        raise _missing("Postgres", apt="postgresql", brew="postgresql@17", variable="B2C_MINER_DATABASE_URL")
+    same_version = (folder for folder in folders if version and folder.parent.name.endswith(version))
+    return next(same_version, folders[0])
+
+
+def find_redis() -> str:
+    for name in ("redis-server", "valkey-server"):
+        if found := shutil.which(name) or shutil.which(name, path=BESIDE_PYTHON):
+            return found
+    raise _missing("Redis", apt="redis-server", brew="redis", variable="B2C_MINER_REDIS_URL")
+
+
+def run(command: Sequence[str | Path], *, log: Path, **options: Any) -> None:
+    # In its own session, a server does not get the Ctrl-C meant for the crawl, which needs it in order to stop.
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, start_new_session=True, **options
+    )
+    if done.returncode:
+        raise LocalServerError(f"{Path(command[0]).name} failed: {done.stderr.strip()}\n{tail(log)}")
+
+
+def tail(log: Path) -> str:
+    return "\n".join(log.read_text(errors="replace").splitlines()[-3:]) if log.exists() else ""
+
+
+def _missing(server: str, *, apt: str, brew: str, variable: str) -> LocalServerError:
+    command = f"brew install {brew}" if sys.platform == "darwin" else f"sudo apt-get install {apt}"
+    return LocalServerError(f"{server} is not installed. Run `{command}`, or set {variable} to a running server.")

@@ -1,0 +1,116 @@
+"""The page archive: every capture of a candidate page, with its body compressed, where all workers can read it."""
+
+import hashlib
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from psycopg2.extras import execute_values
+from w3lib.encoding import html_to_unicode
+
+from b2c_miner.storage.capture import Capture
+from b2c_miner.storage.database import Database
+from b2c_miner.storage.sql import Cursor, as_json, load_queries
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+queries = load_queries(__name__)
+
+BODIES_PER_FETCH = 50
+
+
+class Archived(NamedTuple):
+    capture: Capture
+    id: int
+    page_id: int
+    is_newest: bool
+    """No capture of this page that was stored before is as new."""
+
+
+@dataclass(frozen=True, slots=True)
+class ArchivedPage:
+    capture_id: int
+    site_id: int
+    url: str
+    fetched_at: datetime
+    pass_id: str
+    content_type: str | None
+    kind: str
+    wrapper: str | None
+    body: bytes = field(repr=False)
+
+    @property
+    def text(self) -> str:
+        return html_to_unicode(self.content_type, self.body)[1]
+
+
+def save(cursor: Cursor, captures: Sequence[Capture]) -> list[Archived]:
+    digests = _save_bodies(cursor, captures)
+    rows = [
+        {
+            "position": position,
+            "site_id": capture.site_id,
+            "url": capture.url,
+            "fetched_at": capture.fetched_at,
+            "part": capture.part,
+            "pass_id": capture.pass_id or capture.fetched_at.astimezone(UTC).date(),
+            "status": capture.status if capture.is_gone or capture.is_unchanged else 200,
+            "content_type": capture.content_type,
+            "digest": digest and digest.hex(),
+            "etag": capture.etag,
+            "last_modified": capture.last_modified,
+            "kind": capture.extraction.kind,
+            "probability": capture.extraction.probability,
+            "wrapper": capture.extraction.wrapper,
+        }
+        for position, (capture, digest) in enumerate(zip(captures, digests, strict=True))
+    ]
+    batch = as_json(rows)
+    cursor.execute(queries["save_pages"], [batch])
+    advanced = {row.id for row in cursor}
+    cursor.execute(queries["save_captures"], [batch])
+    return [
+        Archived(capture, row.id, row.page_id, row.page_id in advanced)
+        for capture, row in zip(captures, cursor.fetchall(), strict=True)
+    ]
+
+
+def repeat_previous(cursor: Cursor, capture_ids: Sequence[int]) -> list[dict[str, object]]:
+    """Give each 304 the body of its page's previous capture, and say when that one was fetched."""
+    cursor.execute(queries["repeat_previous"], [list(capture_ids)])
+    return [row._asdict() for row in cursor]
+
+
+def read(
+    database: Database, *, site_id: int | None = None, newest_only: bool = False, limit: int | None = None
+) -> Iterator[ArchivedPage]:
+    """Archived pages in the order in which they were found, the captures of each oldest first."""
+    parameters = {"site_id": site_id, "newest_only": newest_only, "limit": limit}
+    for *columns, compressed in database.stream(queries["read"], parameters, rows_per_fetch=BODIES_PER_FETCH):
+        yield ArchivedPage(*columns, body=zstd.decompress(compressed))  # type: ignore[misc]
+
+
+def expire(cursor: Cursor, keep: timedelta) -> int:
+    """Drop the bodies of older captures, and return how many. Their sightings stay."""
+    cursor.execute(queries["expire"], [keep])
+    cursor.execute(queries["drop_unused_bodies"])
+    return cursor.rowcount
+
+
+def _save_bodies(cursor: Cursor, captures: Sequence[Capture]) -> list[bytes | None]:
+    digests = [hashlib.sha256(capture.body).digest() if capture.body else None for capture in captures]
+    bodies = {
+        digest: capture.body for digest, capture in zip(digests, captures, strict=True) if digest and capture.body
+    }
+    if bodies:
+        # The lock keeps `expire` from dropping a body that is about to be used again.
+        cursor.execute("SELECT digest FROM crawl.bodies WHERE digest = ANY (%s) FOR KEY SHARE", [list(bodies)])
+        new = sorted(bodies.keys() - {bytes(row.digest) for row in cursor})
+        rows = [(digest, zstd.compress(bodies[digest])) for digest in new]
+        execute_values(cursor, "INSERT INTO crawl.bodies VALUES %s ON CONFLICT DO NOTHING", rows)
+    return digests

@@ -1,0 +1,71 @@
+-- name: save_pages
+-- A 304 says nothing new of the page but its time. An old capture says nothing of the page at all.
+INSERT INTO crawl.pages AS page (site_id, url, kind, probability, status, etag, last_modified, fetched_at, revisit_after)
+SELECT DISTINCT ON (site_id, url) site_id, url, kind, probability, status, etag, last_modified, fetched_at, '1 day'
+FROM jsonb_populate_recordset(NULL::crawl.pages, %s)
+ORDER BY site_id, url, fetched_at DESC
+ON CONFLICT (site_id, url_hash) DO UPDATE
+SET kind = CASE WHEN excluded.status = 200 THEN excluded.kind ELSE page.kind END,
+    probability = CASE WHEN excluded.status = 200 THEN excluded.probability ELSE page.probability END,
+    status = CASE WHEN excluded.status = 304 THEN page.status ELSE excluded.status END,
+    etag = CASE WHEN excluded.status = 304 THEN page.etag ELSE excluded.etag END,
+    last_modified = CASE WHEN excluded.status = 304 THEN page.last_modified ELSE excluded.last_modified END,
+    fetched_at = excluded.fetched_at
+WHERE excluded.fetched_at > page.fetched_at
+RETURNING id;
+
+-- name: save_captures
+WITH given AS (
+    SELECT page.id AS page_id, capture.*
+    FROM jsonb_to_recordset(%s) AS capture (
+        position integer, site_id integer, url text, fetched_at timestamptz, part integer, pass_id text,
+        status smallint, content_type text, digest text, kind text, wrapper text)
+    JOIN crawl.pages AS page ON page.site_id = capture.site_id AND page.url_hash = md5(capture.url)::uuid
+), saved AS (
+    INSERT INTO crawl.captures AS known (page_id, fetched_at, part, pass_id, status, content_type, digest, kind, wrapper)
+    SELECT page_id, fetched_at, part, pass_id, status, content_type, decode(digest, 'hex'), kind, wrapper FROM given
+    ON CONFLICT (page_id, fetched_at, part) DO UPDATE
+    SET kind = excluded.kind, wrapper = excluded.wrapper, digest = coalesce(excluded.digest, known.digest)
+    RETURNING id, page_id, fetched_at, part
+)
+SELECT saved.id, saved.page_id FROM saved JOIN given USING (page_id, fetched_at, part) ORDER BY given.position;
+
+-- name: repeat_previous
+-- A 304 shares the body of the capture before it, so re-extraction corrects both.
+UPDATE crawl.captures AS capture
+SET content_type = previous.content_type, digest = previous.digest, kind = previous.kind, wrapper = previous.wrapper
+FROM crawl.captures AS unchanged, LATERAL (
+    SELECT * FROM crawl.captures
+    WHERE page_id = unchanged.page_id AND fetched_at < unchanged.fetched_at AND part = 0 AND status IN (200, 304)
+    ORDER BY fetched_at DESC LIMIT 1
+) AS previous
+WHERE unchanged.id = ANY (%s) AND capture.id = unchanged.id
+RETURNING capture.id, capture.page_id, capture.fetched_at, previous.fetched_at AS previous_at;
+
+-- name: read
+SELECT capture.id, page.site_id, page.url, capture.fetched_at, capture.pass_id, capture.content_type, capture.kind,
+       capture.wrapper, body.zstd
+FROM crawl.pages AS page
+JOIN crawl.captures AS capture ON capture.page_id = page.id
+JOIN crawl.bodies AS body ON body.digest = capture.digest
+WHERE (%(site_id)s IS NULL OR page.site_id = %(site_id)s)
+  AND (NOT %(newest_only)s OR capture.fetched_at = page.fetched_at)
+ORDER BY page.id, capture.fetched_at
+LIMIT %(limit)s;
+
+-- name: expire
+-- Each page keeps its newest body, which wrappers are learned from.
+WITH expired AS (
+    SELECT capture.id, capture.digest
+    FROM crawl.captures AS capture
+    JOIN crawl.pages AS page ON page.id = capture.page_id
+    WHERE capture.digest IS NOT NULL AND capture.fetched_at < now() - %s AND capture.fetched_at < page.fetched_at
+)
+UPDATE crawl.captures AS capture SET digest = NULL FROM expired WHERE capture.id = expired.id;
+
+-- name: drop_unused_bodies
+DELETE FROM crawl.bodies WHERE digest IN (
+    SELECT digest FROM crawl.bodies AS body
+    WHERE NOT EXISTS (SELECT FROM crawl.captures WHERE digest = body.digest)
+    FOR UPDATE SKIP LOCKED
+);

@@ -1,0 +1,36 @@
+-- name: offers
+SELECT site.name AS store, offer.url, offer.title, offer.variant, offer.price, offer.currency, offer.currency_assumed,
+       offer.list_price, offer.availability, offer.condition, offer.brand, offer.sku, offer.gtin, offer.mpn, offer.seller,
+       coalesce(offer.shipping_cost, CASE WHEN site.shipping_cost = 0 OR site.shipping_currency = offer.currency
+                                          THEN site.shipping_cost END) AS shipping_cost,
+       coalesce(offer.delivery_time, site.delivery_time) AS delivery_time,
+       coalesce(offer.return_policy, site.return_policy) AS return_policy,
+       offer.rating, offer.review_count, offer.image, offer.breadcrumbs, offer.attributes, offer.record_class,
+       offer.confidence, offer.first_seen, offer.last_seen, offer.delisted_at, site.key AS site, offer.id AS offer_id,
+       offer.product_id
+FROM aggregate.offers AS offer
+JOIN crawl.sites AS site ON site.id = offer.site_id
+WHERE %(site_id)s IS NULL OR site.id = %(site_id)s
+ORDER BY offer.id
+
+-- name: history
+SELECT site.name AS store, offer.url, offer.title, offer.variant, observation.price, observation.currency,
+       observation.list_price, observation.availability, observation.first_seen, observation.last_seen,
+       observation.ended_at, site.key AS site, offer.id AS offer_id, offer.product_id
+FROM aggregate.observations AS observation
+JOIN aggregate.offers AS offer ON offer.id = observation.offer_id
+JOIN crawl.sites AS site ON site.id = offer.site_id
+WHERE %(site_id)s IS NULL OR site.id = %(site_id)s
+ORDER BY observation.offer_id, observation.first_seen
+
+-- name: products
+SELECT product.id AS product_id, product.title, product.brand, product.gtin, product.mpn, category.name AS category,
+       product.list_price, product.currency, product.specs, product.description, product.image, product.record_class,
+       sold.offers, sold.stores
+FROM reference.products AS product
+LEFT JOIN reference.categories AS category ON category.id = product.category_id
+JOIN (
+    SELECT product_id, count(*) AS offers, count(DISTINCT site_id) AS stores FROM aggregate.offers
+    GROUP BY product_id HAVING %(site_id)s IS NULL OR bool_or(site_id = %(site_id)s)
+) AS sold ON sold.product_id = product.id
+ORDER BY product.id

@@ -1,0 +1,51 @@
+"""The one way in: from captures to offers, history and the catalogue, in the caller's transaction."""
+
+from collections.abc import Sequence
+
+from b2c_miner.storage import archive, catalog, history, listings, offers, revisits, sites
+from b2c_miner.storage.capture import Capture
+from b2c_miner.storage.sql import Cursor
+
+__all__ = ["Capture", "store"]
+
+
+def store(cursor: Cursor, captures: Sequence[Capture]) -> None:
+    """Storing a capture twice changes nothing, and neither does the order in which captures arrive.
+
+    A 404 or 410 delists the page's offers, and a 304 repeats what the page said before. Any other failed fetch
+    says nothing of an offer, and does not belong here.
+    """
+    captures = list({(one.site_id, one.url, one.fetched_at, one.part): one for one in captures}.values())
+    if not captures:
+        return
+    _lock_sites(cursor, captures)
+    archived = archive.save(cursor, captures)
+    capture_ids = [one.id for one in archived]
+    sites.note_findings(cursor, captures)
+
+    corrected = offers.retract_sightings(cursor, capture_ids)
+    sighted = offers.sight(cursor, archived)
+    if unchanged := [one.id for one in archived if one.capture.is_unchanged]:
+        offers.repeat_sightings(cursor, archive.repeat_previous(cursor, unchanged))
+    listings.note_visits(cursor, capture_ids)
+
+    reshaped = sighted.reshaped | corrected
+    abandoned = sighted.abandoned_products
+    if corrected:
+        abandoned |= offers.drop_unsighted(cursor, corrected)
+    if gone := [one for one in archived if one.capture.is_gone]:
+        reshaped |= listings.note_gone(cursor, gone)
+    history.update(cursor, capture_ids, reshaped)
+    revisits.reschedule(cursor, [one.id for one in archived if one.is_newest])
+
+    # Last, because the catalogue has one lock for all sites.
+    if sighted.to_match:
+        catalog.place_offers(cursor, sorted(sighted.to_match))
+    if abandoned:
+        catalog.refresh_products(cursor, sorted(abandoned))
+
+
+def _lock_sites(cursor: Cursor, captures: Sequence[Capture]) -> None:
+    """Workers take turns on a site, so that two cannot each add the same offer. One order rules out deadlock."""
+    site_ids = sorted({capture.site_id for capture in captures})
+    cursor.execute("SELECT pg_advisory_xact_lock(hashtext('site'), id) FROM unnest(%s) AS id", [site_ids])

@@ -1,0 +1,104 @@
+"""Pure: the items that a capture shows, each with the keys that identify it and one record per offer."""
+
+import hashlib
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+from urllib.parse import urlsplit
+
+from b2c_miner.record import PageKind, Record
+from b2c_miner.storage.capture import Capture
+from b2c_miner.urls import item_key
+
+# A code names one variant, so no variant inherits its parent's.
+NOT_INHERITED = ("sku", "gtin", "mpn", "variants")
+MERGED = ("attributes", "sources")
+
+
+class Origin(StrEnum):
+    PAGE = "page"
+    TILE = "tile"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    origin: Origin
+    keys: tuple[str, ...]
+    """The first is where it was found. The others are only said to lead to it."""
+    offers: tuple[Record, ...]
+
+
+def items_of(capture: Capture) -> Iterator[Item]:
+    records = capture.extraction.records
+    if capture.extraction.kind == PageKind.DETAIL and records:
+        yield _page_item(capture, records[0])
+    elif capture.extraction.kind == PageKind.LIST:
+        yield from _tile_items(capture, records)
+
+
+def listing_key(site_id: int, text: str) -> str:
+    return str(uuid.UUID(bytes=hashlib.blake2b(f"{site_id} {text}".encode(errors="replace"), digest_size=16).digest()))
+
+
+def _page_item(capture: Capture, record: Record) -> Item:
+    # Some shops call their home page every product's canonical one, or send it there.
+    claimed = [
+        url for url in (record.url, capture.requested_url) if url and urlsplit(url)[2:4] not in (("", ""), ("/", ""))
+    ]
+    keys = dict.fromkeys(listing_key(capture.site_id, item_key(url)) for url in (capture.url, *claimed))
+    return Item(Origin.PAGE, tuple(keys), _offers_of(replace(record, url=record.url or capture.url)))
+
+
+def _tile_items(capture: Capture, records: Sequence[Record]) -> Iterator[Item]:
+    page = item_key(capture.url)
+    is_file = "html" not in (capture.content_type or "")
+    by_link: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        # A feed has a row, with its own SKU, for each variant of one page.
+        by_link[item_key(record.url, keep_variant=bool(record.sku)) if record.url else page].append(record)
+    for link, tiles in by_link.items():
+        link_identifies = link != page and _are_one_item(tiles)
+        named = {"" if link_identifies else _name(tile): tile for tile in reversed(tiles)}
+        for name, tile in reversed(named.items()):
+            # With no link, a coded item or a price list's row is the same item on another page or in another file.
+            place = "" if link == page and (is_file or _code(tile)) else link
+            key = listing_key(capture.site_id, f"{place}#{name}" if name else link)
+            yield Item(Origin.TILE, (key,), _offers_of(replace(tile, url=tile.url or capture.url)))
+
+
+def _are_one_item(tiles: Sequence[Record]) -> bool:
+    """A sponsored copy may shorten the title, and a second tile may show another price, but not both."""
+    skus, titles, prices = ({getattr(tile, name) for tile in tiles} - {None} for name in ("sku", "title", "price"))
+    return len(skus) <= 1 and (len(titles) <= 1 or len(prices) <= 1)
+
+
+def _name(tile: Record) -> str:
+    return (_code(tile) or f"{tile.title} {tile.variant or ''}").casefold()
+
+
+def _code(tile: Record) -> str | None:
+    return tile.sku or tile.gtin or tile.mpn
+
+
+def _offers_of(record: Record) -> tuple[Record, ...]:
+    if len(record.variants) < 2:
+        return (record,)
+    uses = Counter(variant.variant for variant in record.variants)
+    offers = []
+    for position, variant in enumerate(record.variants, 1):
+        code = variant.sku or variant.gtin or str(position)
+        name = variant.variant if variant.variant and uses[variant.variant] == 1 else f"{variant.variant or ''} {code}"
+        offers.append(replace(_inherit(record, variant), variant=name.strip()))
+    return tuple(offers)
+
+
+def _inherit(parent: Record, variant: Record) -> Record:
+    blank = Record()
+    own = {field.name: getattr(variant, field.name) for field in fields(Record)}
+    changes = {name: value for name, value in own.items() if name in NOT_INHERITED or value != getattr(blank, name)}
+    changes |= {name: {**getattr(parent, name), **own[name]} for name in MERGED}
+    if variant.price not in (None, parent.price):
+        changes["list_price"] = variant.list_price
+    return replace(parent, **changes)

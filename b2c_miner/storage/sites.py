@@ -1,0 +1,147 @@
+"""Sites, the seeds that name them, and what the crawl has learned about each."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+from urllib.parse import urljoin
+
+from b2c_miner.errors import MinerError
+from b2c_miner.record import Role
+from b2c_miner.seeds import Seed
+from b2c_miner.storage.capture import Capture
+from b2c_miner.storage.sql import Cursor, as_json, load_queries
+from b2c_miner.urls import site_of
+
+queries = load_queries(__name__)
+
+LONGEST_FIELD_NAME = 200
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    PAUSED = "paused"
+    CANDIDATE = "candidate"
+    REJECTED = "rejected"
+    IDLE = "idle"
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    id: int
+    key: str
+    name: str
+    root_url: str | None
+    role: Role
+    status: Status
+    status_reason: str | None
+    pattern: str
+    currency: str | None
+    """The seed line's, or else the only one that its pages state."""
+    needs_rendering: bool
+
+
+class Failure(NamedTuple):
+    site_id: int
+    reason: str
+    url: str
+
+
+class UnknownSiteError(MinerError):
+    pass
+
+
+def ensure_site(cursor: Cursor, url: str | None, *, name: str | None = None) -> Site:
+    """The site of a URL, or the store with only a name. A new one is not crawled until it has a seed."""
+    key = site_of(url) if url else (name or "").lower()
+    cursor.execute(queries["ensure"], {"key": key, "name": name, "root_url": url and urljoin(url, "/")})
+    return _site(cursor.fetchone())
+
+
+def add_seeds(cursor: Cursor, seeds: Iterable[Seed]) -> int:
+    """Returns how many were new. What a seed leaves unsaid stays as it was."""
+    added = 0
+    for seed in seeds:
+        site = ensure_site(cursor, seed.url)
+        said = {"name": seed.name, "role": seed.role, "currency": seed.currency, "pattern": seed.pattern}
+        cursor.execute(queries["add_seed"], {"site_id": site.id, "url": seed.url, **said})
+        added += cursor.rowcount
+    return added
+
+
+def list_seeds(cursor: Cursor) -> list[Any]:
+    """Rows of url, site_id, site, name, role, currency, pattern and status."""
+    cursor.execute(queries["seeds"])
+    return cursor.fetchall()
+
+
+def remove_seeds(cursor: Cursor, urls: Sequence[str]) -> list[str]:
+    """Returns those that were there. A site left with no seed keeps its data and is no longer crawled."""
+    cursor.execute(queries["remove_seeds"], {"urls": list(urls)})
+    return [row.url for row in cursor]
+
+
+def list_sites(cursor: Cursor, *, status: Status | None = None, keys: Sequence[str] | None = None) -> list[Site]:
+    cursor.execute(
+        "SELECT * FROM crawl.sites WHERE (%(status)s IS NULL OR status = %(status)s)"
+        " AND (%(keys)s::text[] IS NULL OR key = ANY (%(keys)s)) ORDER BY id",
+        {"status": status, "keys": None if keys is None else list(keys)},
+    )
+    return [_site(row) for row in cursor]
+
+
+def find_site(cursor: Cursor, text: str) -> Site:
+    """The site that an administrator means by a domain, a URL or a name."""
+    key = None
+    with suppress(ValueError):  # a name need not parse as an address
+        key = site_of(text if "://" in text else f"https://{text}")
+    cursor.execute(queries["find"], {"text": text, "key": key})
+    if row := cursor.fetchone():
+        return _site(row)
+    raise UnknownSiteError(f"No site is called {text!r}. `b2c-miner sites list` shows the known ones.")
+
+
+def set_status(cursor: Cursor, site_id: int, status: Status, reason: str | None = None) -> None:
+    cursor.execute("UPDATE crawl.sites SET status = %s, status_reason = %s WHERE id = %s", [status, reason, site_id])
+
+
+def note_failures(cursor: Cursor, failures: Sequence[Failure]) -> None:
+    cursor.execute(queries["note_failures"], [as_json([failure._asdict() for failure in failures])])
+
+
+def note_findings(cursor: Cursor, captures: Sequence[Capture]) -> None:
+    """Add the fields and the currencies that these pages show to what is known of their sites."""
+    fields = {
+        (capture.site_id, capture.extraction.kind, field.name[:LONGEST_FIELD_NAME]): (field.type, position)
+        for capture in captures
+        for position, field in enumerate(capture.extraction.schema)
+    }
+    columns = ("site_id", "kind", "name", "type", "position")
+    rows = [dict(zip(columns, (*key, *value), strict=True)) for key, value in fields.items()]
+    cursor.execute(queries["note_fields"], [as_json(rows)])
+
+    stated: dict[int, set[str]] = defaultdict(set)
+    for capture in captures:
+        records = capture.extraction.records
+        stated[capture.site_id] |= {
+            record.currency for record in records if record.currency and not record.currency_assumed
+        }
+    cursor.execute(queries["note_currencies"], [as_json([{"id": key, "currencies": [*stated[key]]} for key in stated])])
+
+
+def _site(row: Any) -> Site:
+    only_stated = row.seen_currencies[0] if len(row.seen_currencies) == 1 else None
+    return Site(
+        id=row.id,
+        key=row.key,
+        name=row.name,
+        root_url=row.root_url,
+        role=Role(row.role),
+        status=Status(row.status),
+        status_reason=row.status_reason,
+        pattern=row.pattern,
+        currency=row.currency or only_stated,
+        needs_rendering=row.needs_rendering,
+    )

@@ -1,0 +1,60 @@
+-- name: ensure
+-- The no-op update makes RETURNING give the row that was already there.
+INSERT INTO crawl.sites AS site (key, name, root_url, status)
+VALUES (%(key)s, coalesce(%(name)s, %(key)s), %(root_url)s, 'idle')
+ON CONFLICT (key) DO UPDATE SET root_url = coalesce(site.root_url, excluded.root_url)
+RETURNING *;
+
+-- name: add_seed
+WITH seeded AS (
+    UPDATE crawl.sites
+    SET name = coalesce(%(name)s, name),
+        role = coalesce(%(role)s, role),
+        role_is_seeded = role_is_seeded OR %(role)s IS NOT NULL,
+        currency = coalesce(%(currency)s, currency),
+        pattern = coalesce(%(pattern)s, pattern),
+        status = CASE status WHEN 'paused' THEN status ELSE 'active' END
+    WHERE id = %(site_id)s
+)
+INSERT INTO crawl.seeds (url, site_id) VALUES (%(url)s, %(site_id)s) ON CONFLICT DO NOTHING;
+
+-- name: seeds
+SELECT seed.url, seed.site_id, site.key AS site, site.name, site.role, site.currency, site.pattern, site.status
+FROM crawl.seeds AS seed
+JOIN crawl.sites AS site ON site.id = seed.site_id
+ORDER BY seed.added_at, seed.url;
+
+-- name: remove_seeds
+WITH removed AS (
+    DELETE FROM crawl.seeds WHERE url = ANY (%(urls)s) RETURNING url, site_id
+), idled AS (
+    UPDATE crawl.sites AS site SET status = 'idle'
+    WHERE id IN (SELECT site_id FROM removed)
+      AND NOT EXISTS (SELECT FROM crawl.seeds WHERE site_id = site.id AND url <> ALL (%(urls)s))
+)
+SELECT url FROM removed;
+
+-- name: find
+SELECT * FROM crawl.sites
+WHERE key IN (lower(%(text)s), %(key)s) OR lower(name) = lower(%(text)s)
+ORDER BY key IN (lower(%(text)s), %(key)s) DESC, id;
+
+-- name: note_currencies
+UPDATE crawl.sites AS site
+SET seen_currencies = ARRAY(SELECT DISTINCT unnest(site.seen_currencies || seen.currencies) ORDER BY 1)
+FROM jsonb_to_recordset(%s) AS seen (id integer, currencies text[])
+WHERE site.id = seen.id AND NOT site.seen_currencies @> seen.currencies;
+
+-- name: note_fields
+INSERT INTO crawl.site_fields
+SELECT * FROM jsonb_populate_recordset(NULL::crawl.site_fields, %s)
+ON CONFLICT DO NOTHING;
+
+-- name: note_failures
+INSERT INTO crawl.failures AS known (site_id, reason, count, last_url)
+SELECT site_id, reason, count(*), max(url)
+FROM jsonb_to_recordset(%s) AS failure (site_id integer, reason text, url text)
+GROUP BY site_id, reason
+ORDER BY site_id, reason
+ON CONFLICT (site_id, reason) DO UPDATE
+SET count = known.count + excluded.count, last_url = excluded.last_url, last_at = now();

@@ -1,0 +1,30 @@
+"""Named queries kept in .sql files, and the way that rows are handed to them."""
+
+import json
+import re
+from importlib.resources import files
+
+from psycopg2.extras import NamedTupleCursor
+
+Cursor = NamedTupleCursor
+
+QUERY_NAME = re.compile(r"^-- name: (\w+)\n", re.MULTILINE)
+ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")
+
+
+def load_queries(module: str) -> dict[str, str]:
+    """The queries in the .sql file beside a module, each headed by `-- name: its_name`."""
+    package, _, name = module.rpartition(".")
+    _, *parts = QUERY_NAME.split((files(package) / f"{name}.sql").read_text(encoding="utf-8"))
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def as_json(value: object) -> str:
+    """JSON for `jsonb_to_recordset`, so that a batch is one statement. Money and times become strings.
+
+    Crawled text can hold NULs and half surrogate pairs. Postgres refuses both, and would fail the whole batch.
+    """
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    if "\\u0000" in text:
+        text = ESCAPED_NUL.sub(r"\1", text)
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,102 @@
+"""Real servers for the whole test run, and a fresh database for each test."""
+
+import itertools
+import os
+import subprocess
+import sys
+from contextlib import closing
+
+import psycopg2
+import pytest
+import redis
+from hypothesis import settings
+
+from b2c_miner.local.servers import LocalServers
+from b2c_miner.storage.database import Database
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """No test reads or writes the developer's own installation."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("B2C_MINER_")]:
+            patch.delenv(name)
+        patch.setenv("B2C_MINER_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def servers(tmp_path_factory):
+    servers = LocalServers(tmp_path_factory.mktemp("servers"))
+    yield servers
+    servers.leave()
+
+
+@pytest.fixture(scope="session")
+def make_database(servers):
+    """Returns the URL of a new, migrated database each time it is called."""
+    server_url = servers.postgres_url()
+    numbers = itertools.count()
+
+    def create(name, template):
+        with admin.cursor() as cursor:
+            cursor.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return server_url.replace("/postgres?", f"/{name}?")
+
+    with closing(psycopg2.connect(server_url)) as admin:
+        admin.autocommit = True
+        admin.cursor().execute("ALTER SYSTEM SET fsync = off")
+        admin.cursor().execute("SELECT pg_reload_conf()")
+        Database.open(create("migrated", "template0")).close()
+        yield lambda: create(f"test_{next(numbers)}", "migrated")
+
+
+@pytest.fixture
+def database_url(make_database):
+    return make_database()
+
+
+@pytest.fixture
+def database(database_url):
+    with closing(Database(database_url)) as database:
+        yield database
+
+
+@pytest.fixture
+def redis_url(servers):
+    url = servers.redis_url()
+    with redis.Redis.from_url(url) as client:
+        client.flushall()
+    return url
+
+
+@pytest.fixture
+def environment(database_url, redis_url):
+    """For a process of the product that should use this test's database."""
+    return os.environ | {"B2C_MINER_DATABASE_URL": database_url, "B2C_MINER_REDIS_URL": redis_url, "COLUMNS": "200"}
+
+
+@pytest.fixture
+def cli(environment):
+    """Runs the real command, and fails the test if it fails, unless `check=False`."""
+    return lambda *arguments, **options: run_command(environment, *arguments, **options)
+
+
+@pytest.fixture(scope="session")
+def demo_database_url(make_database, servers):
+    """The database that `b2c-miner demo` leaves. Tests share it, so they must not change its offers."""
+    url = make_database()
+    run_command(
+        os.environ | {"B2C_MINER_DATABASE_URL": url, "B2C_MINER_REDIS_URL": f"{servers.redis_url()}?db=1"}, "demo"
+    )
+    return url
+
+
+def run_command(environment, *arguments, check=True, **options):
+    command = [sys.executable, "-m", "b2c_miner", *map(str, arguments)]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=200, **options)
+    assert not (check and done.returncode), done.stderr
+    return done

@@ -1,0 +1,71 @@
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+
+import pytest
+
+from b2c_miner.record import Extraction, PageKind, Record
+from b2c_miner.seeds import Seed
+from b2c_miner.storage import sites
+from b2c_miner.storage.ingest import Capture, store
+
+ROOT = "https://shop.example"
+
+
+class Shop:
+    """Builds captures of one invented site, a pass a day, and reads back what was stored."""
+
+    def __init__(self, database):
+        self.database = database
+        self.start = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=30)
+        with database.transaction() as cursor:
+            sites.add_seeds(cursor, [Seed(f"{ROOT}/")])
+            self.site = sites.find_site(cursor, ROOT)
+
+    def record(self, price, path="/p/kettle", **fields):
+        defaults = {"title": "Brill kettle", "currency": "EUR", "url": path and ROOT + path}
+        return Record(price=price and Decimal(price), **defaults | fields)
+
+    def page(self, day, price=None, *, at="/p/kettle", **fields):
+        extraction = Extraction(kind=PageKind.DETAIL, records=(self.record(price, **{"path": at} | fields),))
+        return replace(self.answer(day, 200, at=at), extraction=extraction, body=f"<h1>{price}</h1>".encode())
+
+    def tiles(self, day, *records, at="/kettles"):
+        capture = replace(self.answer(day, 200, at=at), extraction=Extraction(kind=PageKind.LIST, records=records))
+        return replace(capture, fetched_at=capture.fetched_at - timedelta(minutes=30))
+
+    def answer(self, day, status, *, at="/p/kettle"):
+        fetched_at = self.start + timedelta(days=day, hours=1)
+        return Capture(
+            site_id=self.site.id, url=ROOT + at, fetched_at=fetched_at, status=status, content_type="text/html"
+        )
+
+    def store(self, *captures):
+        """Each in its own transaction."""
+        for capture in captures:
+            self.store_together(capture)
+
+    def store_together(self, *captures):
+        with self.database.transaction() as cursor:
+            store(cursor, captures)
+
+    def rows(self, query):
+        with self.database.transaction() as cursor:
+            cursor.execute(query)
+            return cursor.fetchall()
+
+    def offers(self):
+        return self.rows("SELECT * FROM aggregate.offers ORDER BY variant NULLS FIRST, url, currency")
+
+    def history(self):
+        """(price, first day, last day), by variant and then by time."""
+        rows = self.rows(
+            "SELECT seen.* FROM aggregate.observations AS seen JOIN aggregate.offers ON id = offer_id"
+            " ORDER BY variant NULLS FIRST, url, seen.first_seen"
+        )
+        return [(row.price and str(row.price), *((at - self.start).days for at in row[1:3])) for row in rows]
+
+
+@pytest.fixture
+def shop(database):
+    return Shop(database)

@@ -2,6 +2,8 @@
 
 import importlib
 import pkgutil
+import signal
+import sys
 from typing import Any
 
 import click
@@ -36,3 +38,5 @@ class Commands(click.Group):
 @click.version_option(package_name="b2c-miner")
 def main() -> None:
     """Find shops' products, match them across shops, and keep every price."""
+    # An exit, unlike the default action, runs the handlers that stop the private servers.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

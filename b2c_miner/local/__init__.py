@@ -9,15 +9,15 @@ from b2c_miner.local.servers import LocalServers
 
 
 def database_url() -> str:
-    return os.environ.get("B2C_MINER_DATABASE_URL") or _servers().postgres_url()
+    return os.environ.get("B2C_MINER_DATABASE_URL") or private_servers().postgres_url()
 
 
 def redis_url() -> str:
-    return os.environ.get("B2C_MINER_REDIS_URL") or _servers().redis_url()
+    return os.environ.get("B2C_MINER_REDIS_URL") or private_servers().redis_url()
 
 
 @cache
-def _servers() -> LocalServers:
+def private_servers() -> LocalServers:
     servers = LocalServers(home())
     atexit.register(servers.leave)
     return servers

@@ -1,1 +1,1 @@
-"""Postgres: the migrations, the page archive, and a module per aggregate. Functions take the cursor of a transaction."""
+"""Postgres: migrations, the page archive, and a module per aggregate. Functions take a transaction's cursor."""

@@ -11,7 +11,8 @@ def migrate(cursor: Cursor) -> None:
     scripts = {int(file.name[:3]): file for file in (files(__package__) / "migrations").iterdir()}
     cursor.execute("SELECT pg_advisory_xact_lock(hashtext('migrate'))")
     cursor.execute(
-        "CREATE TABLE IF NOT EXISTS public.migrations (version integer PRIMARY KEY, applied_at timestamptz DEFAULT now())"
+        "CREATE TABLE IF NOT EXISTS public.migrations"
+        " (version integer PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"
     )
     cursor.execute("SELECT version FROM public.migrations")
     applied = {row.version for row in cursor}

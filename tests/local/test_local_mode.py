@@ -11,7 +11,8 @@ import sys, redis
 from b2c_miner import local
 from b2c_miner.storage.database import Database
 with Database.open().transaction() as cursor:
-    cursor.execute("INSERT INTO crawl.sites (key, name) VALUES (random()::text, '') RETURNING id, current_setting('listen_addresses')")
+    cursor.execute("INSERT INTO crawl.sites (key, name) VALUES (random()::text, '')"
+                   " RETURNING id, current_setting('listen_addresses')")
     print(*cursor.fetchone(), redis.Redis.from_url(local.redis_url()).incr("visits"), flush=True)
 sys.stdin.read()
 """
@@ -43,6 +44,7 @@ def test_processes_share_the_servers_and_the_last_stops_them_even_after_a_kill(t
 
 def test_a_missing_server_is_one_line_with_the_install_command(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(programs, "BESIDE_PYTHON", tmp_path)
+    monkeypatch.setattr(programs, "PRIVATE_FOLDERS", [tmp_path])
     with pytest.raises(programs.LocalServerError, match=r"^Redis is not installed\. Run `.* install redis.*$"):
         programs.find_redis()
+    assert "redis-server" in programs.missing_packages()

@@ -68,8 +68,9 @@ def test_a_corrected_reading_reshapes_history_in_place(shop):
 def test_a_struck_observation_stays_out_when_its_capture_is_replayed(shop):
     wrong = shop.page(1, "2")
     shop.store(shop.page(0, "20"), wrong)
+    [offer] = shop.offers()
     with shop.database.transaction() as cursor:
-        history.strike(cursor, shop.offers()[0].id, wrong.fetched_at)
+        history.strike(cursor, offer.id, wrong.fetched_at)
     shop.store(wrong)
 
     assert shop.history() == [("20", 0, 0)]

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+SYNC := .tools/bin/uv sync --locked --inexact --quiet --python $(PYTHON)
+
+.PHONY: demo test lint install install-dev servers
+
+demo: install servers
+	@.venv/bin/b2c-miner demo
+
+test: install-dev servers
+	.venv/bin/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal --quiet -rs
+
+lint: install-dev
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+install: .tools/bin/uv
+	@$(SYNC) --no-dev
+
+install-dev: .tools/bin/uv
+	@$(SYNC) --all-extras
+
+servers: .tools/bin/uv
+	@scripts/setup servers
+
+.tools/bin/uv:
+	@PYTHON=$(PYTHON) scripts/setup uv

@@ -1,0 +1,190 @@
+"""What a query returns. Everything is a frozen dataclass of plain values, ready for a template or for JSON."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal
+from enum import StrEnum
+
+from b2c_miner.catalog.values import FieldSpec, format_value
+
+Cell = str | int | float | bool | Decimal | date | None
+
+
+class Kind(StrEnum):
+    TEXT = "text"
+    URL = "url"
+    NUMBER = "number"
+    MONEY = "money"
+    """In the currency that the row's `currency` column names."""
+    PERCENT = "percent"
+    BOOLEAN = "boolean"
+    DATE = "date"
+    TIME = "time"
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    """As `show:` and `sort:` take it."""
+    label: str
+    kind: Kind = Kind.TEXT
+    unit: str | None = None
+
+    def format(self, value: Cell) -> str:
+        """For people: "15.6 in", "1,099.00", "-4.2%". Unknown is the empty string."""
+        if value is None:
+            return ""
+        if isinstance(value, date):
+            return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else value.isoformat()
+        if isinstance(value, str | bool):
+            return format_value(FieldSpec(self.name, self.label), value)
+        if self.kind is Kind.MONEY:
+            return f"{value:,.2f}" if value == round(value, 2) else f"{value:,}"
+        if self.kind is Kind.PERCENT:
+            return f"{value:+.1f}%"
+        return format_value(FieldSpec(self.name, self.label, unit=self.unit), float(value))
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    columns: list[Column]
+    rows: list[tuple[Cell, ...]]
+    total: int
+    """How many rows there are, of which `rows` may be one page."""
+    product_ids: list[int | None] = field(default_factory=list)
+    """For each row, the product that it is about."""
+    notes: list[str] = field(default_factory=list)
+    """What the reader should know: a corrected typo, offers left out for want of an exchange rate."""
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Hit:
+    """A product, with the best of its offers that the query allows: in stock first, then cheapest."""
+
+    product_id: int
+    title: str | None
+    brand: str | None
+    image: str | None
+    category: str | None
+    record_class: str
+    shops: int
+    price: Decimal | None
+    list_price: Decimal | None
+    currency: str | None
+    availability: str | None
+    store: str
+    url: str | None
+    specs: dict[str, str]
+    """The full record: label -> value as people read it, the usual fields first."""
+    cells: tuple[Cell, ...] = ()
+    """One for each of `Results.columns`."""
+
+
+@dataclass(frozen=True, slots=True)
+class FacetValue:
+    text: str
+    count: int | None
+    """Products; None where there were too many to count."""
+    selected: bool
+    query: str
+    """The query with this value switched on, or off if it is selected."""
+
+
+@dataclass(frozen=True, slots=True)
+class Facet:
+    """Values to choose from, or a range for `editing.with_range`, or both."""
+
+    name: str
+    label: str
+    values: list[FacetValue]
+    unit: str | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Chip:
+    """One term of the query, and the query without it."""
+
+    text: str
+    without: str
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    id: int
+    name: str
+    query: str
+    """Finds its products, and those of the categories below it."""
+    products: int = 0
+    image: str | None = None
+    children: list["Category"] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Results:
+    query: str
+    total: int
+    page: int
+    pages: int
+    hits: list[Hit] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)
+    """Those of `show:`, or else the fields that most of the results have."""
+    table: Table | None = None
+    """Set in place of hits and facets when the query asks for figures, offers, or prices over a span of time."""
+    facets: list[Facet] = field(default_factory=list)
+    counts_are_estimates: bool = False
+    """Facets of a large result are counted on a sample. `total` is always exact."""
+    chips: list[Chip] = field(default_factory=list)
+    sort: list[str] = field(default_factory=list)
+    """As `sort:` takes them: ["-price"]. Empty means by relevance."""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    id: int
+    key: str
+    name: str
+    role: str
+    is_own: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ShopPrice:
+    price: Decimal
+    currency: str | None
+    availability: str | None
+    url: str | None
+    is_lowest: bool
+    """Among two or more prices in its currency."""
+
+
+@dataclass(frozen=True, slots=True)
+class ShopRow:
+    product_id: int
+    title: str | None
+    prices: list[ShopPrice | None]
+    """One for each of `ShopTable.stores`."""
+
+
+@dataclass(frozen=True, slots=True)
+class ShopTable:
+    stores: list[Store]
+    rows: list[ShopRow]
+    total: int
+    page: int
+    pages: int
+    notes: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class PriceIndex:
+    own: Store
+    table: Table
+    """A row per competitor: store, products, index (100 is level, more means that we are dearer), cheaper, level,
+    dearer, no_rate."""

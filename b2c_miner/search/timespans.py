@@ -1,0 +1,71 @@
+"""Dates as people write them in a query. Each names a stretch of UTC time: 2014 is the whole year."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from dateutil.relativedelta import relativedelta
+
+from b2c_miner.errors import MinerError
+
+DATE_FORMS = "Write a date as 2014, 2014-q2, 2014-05, 2014-05-31, today, yesterday, or 36h, 7d, 2w, 6m, 1y for ago."
+
+_DAY = relativedelta(days=1)
+_AGO = {
+    "h": relativedelta(hours=1),
+    "d": _DAY,
+    "w": relativedelta(weeks=1),
+    "m": relativedelta(months=1),
+    "y": relativedelta(years=1),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class TimeSpan:
+    """From `start` up to, but not including, `end`."""
+
+    start: datetime
+    end: datetime
+
+
+ALL_TIME = TimeSpan(datetime(1900, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC))
+
+
+def read_time(text: str, now: datetime | None = None) -> TimeSpan | None:
+    """The stretch that `text` names, or None. An age such as `7d` names the instant that long before `now`."""
+    with suppress(ValueError, OverflowError):
+        span = _read(text.strip().lower(), now or datetime.now(UTC))
+        if ALL_TIME.start <= span.start < ALL_TIME.end:
+            return span
+    return None
+
+
+def read_moment(text: str) -> datetime:
+    """The start of the stretch that `text` names, for options such as `--since`."""
+    span = read_time(text)
+    if span is None:
+        raise MinerError(f"“{text}” is not a date. {DATE_FORMS}")
+    return span.start
+
+
+def _read(text: str, now: datetime) -> TimeSpan:
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    if text in {"today", "yesterday"}:
+        return _lasting(midnight if text == "today" else midnight - _DAY, _DAY)
+    if age := re.fullmatch(r"(\d{1,4}) ?(h(?:our)?|d(?:ay)?|w(?:eek)?|m(?:onth)?|y(?:ear)?)s?(?: ago)?", text):
+        moment = now - _AGO[age[2][0]] * int(age[1])
+        return TimeSpan(moment, moment)
+    if quarter := re.fullmatch(r"(\d{4})-?q([1-4])", text):
+        return _lasting(datetime(int(quarter[1]), int(quarter[2]) * 3 - 2, 1, tzinfo=UTC), relativedelta(months=3))
+    if date := re.fullmatch(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?", text):
+        year, month, day = date.groups()
+        start = datetime(int(year), int(month or 1), int(day or 1), tzinfo=UTC)
+        return _lasting(start, _AGO["d" if day else "m" if month else "y"])
+    moment = datetime.fromisoformat(text.upper())
+    moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return TimeSpan(moment, moment)
+
+
+def _lasting(start: datetime, length: relativedelta) -> TimeSpan:
+    return TimeSpan(start, start + length)

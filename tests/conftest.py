@@ -61,7 +61,7 @@ def database_url(make_database):
 
 @pytest.fixture
 def database(database_url):
-    with closing(Database(database_url)) as database:
+    with Database(database_url) as database:
         yield database
 
 

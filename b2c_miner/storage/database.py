@@ -33,6 +33,12 @@ class Database:
             migrate(cursor)
         return database
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     @contextmanager
     def transaction(self) -> Iterator[Cursor]:
         """Commits when the block ends, and rolls back when it raises."""

@@ -18,6 +18,7 @@ from b2c_miner.urls import site_of
 queries = load_queries(__name__)
 
 LONGEST_FIELD_NAME = 200
+PAUSED_BY_HAND = "paused by the administrator"
 
 
 class Status(StrEnum):
@@ -41,6 +42,8 @@ class Site:
     currency: str | None
     """The seed line's, or else the only one that its pages state."""
     needs_rendering: bool
+    found_how: str | None
+    found_on: str | None
 
 
 class Failure(NamedTuple):
@@ -107,6 +110,18 @@ def set_status(cursor: Cursor, site_id: int, status: Status, reason: str | None 
     cursor.execute("UPDATE crawl.sites SET status = %s, status_reason = %s WHERE id = %s", [status, reason, site_id])
 
 
+def activate(cursor: Cursor, site_id: int) -> None:
+    set_status(cursor, site_id, Status.ACTIVE)
+
+
+def reject(cursor: Cursor, site_id: int) -> None:
+    set_status(cursor, site_id, Status.REJECTED, "rejected by the administrator")
+
+
+def pause(cursor: Cursor, site_id: int) -> None:
+    set_status(cursor, site_id, Status.PAUSED, PAUSED_BY_HAND)
+
+
 def note_failures(cursor: Cursor, failures: Sequence[Failure]) -> None:
     cursor.execute(queries["note_failures"], [as_json([failure._asdict() for failure in failures])])
 
@@ -144,4 +159,6 @@ def _site(row: Any) -> Site:
         pattern=row.pattern,
         currency=row.currency or only_stated,
         needs_rendering=row.needs_rendering,
+        found_how=row.found_how,
+        found_on=row.found_on,
     )

@@ -49,7 +49,8 @@ def test_a_mistyped_file_name_is_not_taken_for_a_domain(name):
         ("a.csv", "shop.example,retailer,Bob's Shop,EUR,\n"),
         (
             "a.csv",
-            "\ufeffOur shops;;\r\n\r\nShop name;Currency;Notes;Website;ROLE\r\nBob's Shop;eur;a, b;shop.example;RETAILER",
+            "\ufeffOur shops;;\r\n\r\nShop name;Currency;Notes;Website;ROLE\r\n"
+            "Bob's Shop;eur;a, b;shop.example;RETAILER",
         ),
         ("a.csv", "Site,URL,Name,Role,Currency\n7,shop.example,Bob's Shop,retailer,EUR"),
     ],

@@ -36,7 +36,7 @@ def test_decimal_commas_are_not_taken_for_separators():
 
 
 def test_an_unclosed_quote_is_an_error_at_its_line():
-    with pytest.raises(TableError, match="prices, line 2: .*quotation marks"):
+    with pytest.raises(TableError, match=r"prices, line 2: .*quotation marks"):
         rows(b'a,b\n"c,d\ne,f\n')
 
 

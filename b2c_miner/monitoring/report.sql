@@ -1,0 +1,29 @@
+-- name: sites
+WITH pages AS (
+    SELECT page.site_id, count(*) AS pages, max(page.fetched_at) AS last_fetched,
+           count(*) FILTER (WHERE page.kind IN ('list', 'detail')) AS record_pages,
+           count(*) FILTER (WHERE page.kind = 'detail') AS detail_pages,
+           count(*) FILTER (WHERE page.kind = 'detail' AND newest.wrapper IS NOT NULL) AS wrapper_pages
+    FROM crawl.pages AS page
+    LEFT JOIN crawl.captures AS newest ON (newest.page_id, newest.fetched_at, newest.part) = (page.id, page.fetched_at, 0)
+    WHERE page.status = 200
+    GROUP BY page.site_id
+), offers AS (
+    SELECT site_id, count(*) AS offers, count(*) FILTER (WHERE described_by = 'page') AS visited_offers,
+           count(*) FILTER (WHERE last_seen < now() - %(stale_after)s) AS stale_offers
+    FROM aggregate.offers
+    WHERE delisted_at IS NULL
+    GROUP BY site_id
+), failures AS (
+    SELECT site_id, json_object_agg(reason, count ORDER BY count DESC) AS failures FROM crawl.failures GROUP BY site_id
+)
+SELECT site.id, site.key, site.name, site.role, site.status, site.status_reason, site.needs_rendering,
+       coalesce(pages, 0) AS pages, coalesce(record_pages, 0) AS record_pages,
+       coalesce(detail_pages, 0) AS detail_pages, coalesce(wrapper_pages, 0) AS wrapper_pages, last_fetched,
+       coalesce(offers, 0) AS offers, coalesce(visited_offers, 0) AS visited_offers,
+       coalesce(stale_offers, 0) AS stale_offers, coalesce(failures, '{}') AS failures
+FROM crawl.sites AS site
+LEFT JOIN pages ON pages.site_id = site.id
+LEFT JOIN offers ON offers.site_id = site.id
+LEFT JOIN failures ON failures.site_id = site.id
+ORDER BY site.id;

@@ -1,0 +1,152 @@
+"""Who makes the product, and where the maker's own site is."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction import words
+from b2c_miner.extraction.fields.embedded import embedded_product
+from b2c_miner.extraction.fields.labelled import labelled
+from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
+from b2c_miner.extraction.fields.options import VISIBLE, Option, best, pooled, words_of
+from b2c_miner.extraction.fields.stated import stated_on
+from b2c_miner.extraction.fields.title import read_title
+from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.text import lower
+
+_BRAND_NAMES = frozenset({"brand", "vendor", "manufacturer", "designer", "marca", "marque", "hersteller", "byline"})
+_BRAND_PATH = re.compile(
+    r"(?:brands?|manufacturers?|vendors?|designers?|marken?|marques?|marcas?|hersteller|merken?|producent|marka)(?:_id)?[/=?]",
+    re.IGNORECASE,
+)
+_NO_BRAND = frozenset({"n/a", "none", "null", "undefined", "default", "unknown", "other", "my store", "-"})
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_MAX_LENGTH = 50
+
+
+@per_page
+def brand_options(page: Page) -> list[Option[str]]:
+    layout = layout_of(page)
+    found = [*_stated(page), *_labelled(page), *_beside_the_title(layout)]
+    if not best(found, 2.5) and (item := embedded_product(page)) and (name := item.text("brand")):
+        found.append(_option(name, item.method, 2.0, "in the page's scripts"))
+    options = pooled(option for option in found if _may_be_a_brand(option.value))
+    title = read_title(page)
+    names = [_squeezed(name) for name in (title.value.text if title else "", page.title)]
+    for option in options:
+        brand = _squeezed(option.value)
+        option.weigh(1.5, "the title begins with it", any(name.startswith(brand) for name in names))
+        option.weigh(0.7, "the title has it", brand in names[0])
+        option.weigh(-5.0, "the whole title", brand == names[0])
+    return options
+
+
+def read_brand(page: Page) -> Option[str] | None:
+    return best(brand_options(page), 2.0)
+
+
+def read_brand_url(page: Page, brand: str) -> Option[str] | None:
+    """A link to a host that bears the brand's name. A shop's own page about the brand does not count."""
+    name, own_host = _squeezed(brand), _host(page.url)
+    for maker in (maker for product in stated_on(page).products for maker in product.children("brand", "manufacturer")):
+        for url in filter(None, map(page.absolute, maker.texts("url", "sameAs"))):
+            if _host(url) != own_host and (_bears(url, name) or _is_home_page(url)):
+                return Option(url, maker.method, url)
+    for link in page.root.iter("a"):
+        href = link.get("href", "")
+        if "//" not in href[:8] or own_host in href[: len(own_host) + 14] or not (url := page.absolute(href)):
+            continue
+        label = lower(page.text.of(link))[:100]
+        is_announced = words.pattern("product", "official_site").search(label) and (
+            name in _squeezed(label) or words.pattern("product", "brand").search(label)
+        )
+        if _bears(url, name) or (is_announced and not layout_of(page).elsewhere(link)):
+            return Option(url, VISIBLE, label or url)
+    return None
+
+
+def _option(name: str, method: str, weight: float, reason: str) -> Option[str]:
+    option = Option(" ".join(name.split()).strip(" :|,®™"), method, name)
+    option.weigh(weight, reason)
+    return option
+
+
+def _stated(page: Page) -> Iterator[Option[str]]:
+    for weight, name in ((3.0, "brand"), (2.2, "manufacturer")):
+        for stated in stated_on(page).find(name)[:3]:
+            yield _option(_without_lead_in(stated.value), stated.method, weight, f"the markup's {name}")
+
+
+def _labelled(page: Page) -> Iterator[Option[str]]:
+    for one in labelled(page, "brand"):
+        if one.is_explicit or one.element.tag == "a":
+            # A "manufacturer" may be a legal entity or a country.
+            weight = 2.3 if words.pattern("product", "maker").fullmatch(one.label) else 3.1
+            yield _option(one.value, VISIBLE, weight if one.is_explicit else 1.0, f"labelled {one.label}")
+
+
+def _beside_the_title(layout: Layout) -> Iterator[Option[str]]:
+    """A line of its own, a link or a logo, close to the title."""
+    text = layout.page.text
+    if layout.heading is None:
+        return
+    first, last = text.run_ranges[layout.heading]
+    for index in range(max(first - 4, 0), min(last + 14, len(text.runs))):
+        run, element = text.runs[index], text.owners[index]
+        if len(run) > _MAX_LENGTH + 20 or layout.elsewhere(element):
+            continue
+        link = element if element.tag == "a" else next(element.iterancestors("a"), None)
+        name = _without_lead_in(run)
+        if _is_named_as_brand(element) or (link is not None and _BRAND_PATH.search(link.get("href", ""))):
+            yield _option(name, VISIBLE, 2.2, "named or linked as the brand")
+        elif link is not None and (name != run or lower(text.runs[index - 1]) in words.words("product", "by")):
+            yield _option(name, VISIBLE, 1.2, "a link after 'by'")
+        elif (link is not None and index < last + 3) or (first - 1 <= index <= first < last - 1) or index == first - 1:
+            yield _option(name, VISIBLE, 0.6, "a line of its own by the title")
+    box = [layout.heading, *islice(layout.heading.iterancestors(), 3)][-1]
+    for image in islice(box.iter("img"), 12):
+        if image.get("alt") and _is_named_as_brand(image) and not layout.elsewhere(image):
+            yield _option(re.sub(r"(?i) ?logo ?", "", image.get("alt", "")), VISIBLE, 1.6, "the brand's logo")
+
+
+def _is_named_as_brand(element: HtmlElement) -> bool:
+    names = names_of(element, 1)
+    return not names.isdisjoint(_BRAND_NAMES) and names.isdisjoint(("navbar", "text", "bg", "color", "btn"))
+
+
+def _without_lead_in(text: str) -> str:
+    """ "Brand: Acme", "by Acme" and "Visit the Acme Store" all name Acme."""
+    text = text.rpartition(": ")[2]
+    lead_in = words.pattern("product", "by").match(lower(text))
+    if not lead_in or not text[lead_in.end() :].strip():
+        return text
+    return text[lead_in.end() :].strip().removesuffix(" Store").removesuffix("-Store")
+
+
+def _may_be_a_brand(name: str) -> bool:
+    folded = lower(name)
+    if not 1 < len(name) <= _MAX_LENGTH or folded in _NO_BRAND or "://" in name or not any(map(str.isalpha, name)):
+        return False
+    is_label = any(words.pattern("product", key).fullmatch(folded) for key in ("brand", "by", "home"))
+    return not is_label and len(words_of(name)) <= (6 if name.isascii() else 20)
+
+
+def _squeezed(text: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", text[:400].casefold())
+
+
+def _host(url: str) -> str:
+    return url.partition("//")[2].partition("/")[0].partition("?")[0].lower().removeprefix("www.")
+
+
+def _bears(url: str, name: str) -> bool:
+    """Only the registered name counts: acme.retailer.example is the retailer's."""
+    *labels, _ = _host(url).split(".")
+    labels = [label for label in labels if label not in ("co", "com")]
+    return bool(labels) and _squeezed(labels[-1]) == name
+
+
+def _is_home_page(url: str) -> bool:
+    return url.partition("//")[2].partition("/")[2] == ""

@@ -1,0 +1,118 @@
+"""The codes that identify a product: the shop's SKU, the maker's part number and the barcode."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import unquote
+
+from b2c_miner.extraction.fields.embedded import embedded_product
+from b2c_miner.extraction.fields.labelled import labelled
+from b2c_miner.extraction.fields.layout import layout_of
+from b2c_miner.extraction.fields.options import VISIBLE, Option, best, pooled
+from b2c_miner.extraction.fields.stated import stated_on
+from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.styles import is_hidden
+from b2c_miner.gtin import valid_gtin
+
+GTIN_PROPERTIES = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean")
+_CODE = re.compile(r"[^\W_](?:[\w./+#-]| (?=[A-Z\d]+\b)){1,39}")
+_SCHEME = re.compile(r"^(?:sku|mpn|upc|ean|isbn|gtin\d*) ?[:#] ?", re.IGNORECASE)
+_PLACEHOLDERS = frozenset({"n/a", "na", "none", "null", "undefined", "default", "does not apply", "not applicable"})
+_ADDRESS_CODE = re.compile(r"(?<![^\W_])(?:[a-z]?(\d{5,})|([A-Z\d]{8,}))(?![^\W_])")
+_ID_FIELD = re.compile(
+    r"sku|asin|(?:product|prod|item|article|listing|goods|^p)[-_]?(?:id|code|no|number)|^item$", re.IGNORECASE
+)
+
+
+@per_page
+def sku_options(page: Page) -> list[Option[str]]:
+    options = [*_stated(page, 3.0, "sku"), *_stated(page, 1.6, "productID"), *_shown(page, "sku", 3.0)]
+    if not options:
+        options += _embedded(page, "sku")
+    options = pooled([*options, *_addressed(page)])
+    for option in options:
+        option.weigh(-1.5, "a barcode", len(option.value) > 11 and valid_gtin(option.value) and len(options) > 1)
+    return options
+
+
+def read_sku(page: Page) -> Option[str] | None:
+    return best(sku_options(page), 1.0)
+
+
+def read_mpn(page: Page) -> Option[str] | None:
+    options = pooled([*_shown(page, "mpn", 3.0), *_stated(page, 2.5, "mpn"), *_shown(page, "model", 1.5)])
+    for option in options:
+        option.weigh(-3.0, "a barcode", len(option.value) > 11 and valid_gtin(option.value))
+    return best(options, 1.0)
+
+
+def read_gtin(page: Page) -> Option[str] | None:
+    for option in _barcodes(page):
+        if digits := valid_gtin(_SCHEME.sub("", option.value).partition(",")[0]):
+            return Option(digits, option.method, option.raw)
+    return None
+
+
+def clean_code(text: str | None) -> str | None:
+    """None for what shops put in a code's place when they have none."""
+    code = _SCHEME.sub("", " ".join((text or "").split()))
+    return code if 0 < len(code) <= 64 and code.lower() not in _PLACEHOLDERS and code.strip("0-") else None
+
+
+def _barcodes(page: Page) -> Iterator[Option[str]]:
+    stated = stated_on(page)
+    yield from stated.find(*GTIN_PROPERTIES)
+    yield from (Option(one.value, VISIBLE, f"{one.label}: {one.value}") for one in labelled(page, "gtin"))
+    yield from _embedded(page, "gtin")
+    # One number in ten passes the check by chance, so under another name only a full EAN counts.
+    yield from (option for option in stated.find("sku", "mpn", "productID") if len(_SCHEME.sub("", option.value)) == 13)
+
+
+def _stated(page: Page, weight: float, name: str) -> Iterator[Option[str]]:
+    for stated in stated_on(page).find(name)[:1]:
+        if (code := clean_code(stated.value)) and "://" not in code:
+            option = Option(code, stated.method, stated.raw)
+            option.weigh(weight, f"the markup's {name}")
+            yield option
+
+
+def _embedded(page: Page, name: str) -> Iterator[Option[str]]:
+    if (item := embedded_product(page)) and (code := clean_code(item.text(name))):
+        option = Option(code, item.method, code)
+        option.weigh(1.5, "in the page's scripts")
+        yield option
+
+
+def _shown(page: Page, field: str, weight: float) -> Iterator[Option[str]]:
+    for one in labelled(page, field):
+        match = _CODE.match(one.value)
+        code = clean_code(match[0].rstrip(".-/")) if match and clean_code(one.value) else None
+        if not code or not (any(map(str.isdigit, code)) or (one.is_explicit and code.isupper())):
+            continue
+        is_whole = len(code) >= len(one.value) - 1
+        if is_whole or (one.is_explicit and field != "model"):
+            option = Option(code, VISIBLE, f"{one.label}: {one.value}")
+            option.weigh(weight if one.is_explicit else weight - 1.0, f"labelled {one.label}")
+            option.weigh(0.5 * layout_of(page).nearness(one.offset), "near the title")
+            option.weigh(-0.4, "hidden", is_hidden(page, one.element))
+            option.weigh(-2.5, "too short for a code", len(code) < 3)
+            yield option
+
+
+def _addressed(page: Page) -> Iterator[Option[str]]:
+    """A code in the address that the order form sends too, or that the page shows, is the shop's number for the item."""
+    address = unquote(page.url.partition("//")[2].partition("/")[2].partition("#")[0])[:500]
+    codes = [number or code for number, code in _ADDRESS_CODE.findall(address)]
+    if not codes:
+        return
+    fields = (
+        (field.get("name") or field.get("id") or "", field.get("value"))
+        for field in islice(page.root.iter("input"), 400)
+    )
+    sent = {value for name, value in fields if value in codes and _ID_FIELD.search(name)}
+    for code in codes[:6]:
+        option = Option(code, "url", page.url)
+        option.weigh(0.5, "in the address")
+        option.weigh(1.0, "the order form sends it", code in sent)
+        option.weigh(0.6, "the page shows it", code not in sent and code in page.text.string)
+        yield option

@@ -1,0 +1,93 @@
+"""The page's own product in the data that its scripts hold: application state, a theme's JSON, analytics events."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+from b2c_miner.extraction.fields.options import likeness, words_of
+from b2c_miner.extraction.fields.stated import stated_amount
+from b2c_miner.extraction.fields.title import read_title
+from b2c_miner.extraction.markup import Item
+from b2c_miner.extraction.markup.lenient import decode_at, decode_javascript
+from b2c_miner.extraction.markup.state import scripts_of
+from b2c_miner.extraction.page import Page, per_page
+
+STATE = "state"
+# Keys in lower case without separators, the most telling first.
+_KEYS = {
+    "name": ("name", "title", "productname", "itemname", "displayname", "producttitle"),
+    "price": ("saleprice", "sellingprice", "finalprice", "currentprice", "displayprice", "price", "productprice"),
+    "listPrice": ("compareatprice", "displayregularprice", "listprice", "regularprice", "originalprice", "oldprice"),
+    "priceCurrency": ("currency", "currencycode", "pricecurrency"),
+    "availability": ("available", "instock", "isinstock", "isavailable", "availability", "stockstatus"),
+    "brand": ("brand", "brandname", "itembrand", "productbrand", "manufacturer", "manufacturername", "vendor"),
+    "sku": ("sku", "productsku", "productcode", "articlenumber", "reference"),
+    "gtin": ("gtin", "gtin13", "ean", "ean13", "upc", "barcode"),
+    "mpn": ("mpn", "manufacturerpartnumber"),
+}
+_INNER_KEYS = ("name", "value", "amount", "price", "current")
+_NAME_KEY = re.compile(r"""(?:[nN]ame|[tT]itle)["']?\s?:\s*["'][^"\n]{0,200}$""")
+_PLAIN_WORDS = re.compile(r"[A-Za-z0-9][A-Za-z0-9 -]{3,}")
+_BRACE = re.compile(r"[{}]")
+_MAX_OBJECT = 30_000
+_MAX_TRIES = 6
+
+
+@per_page
+def embedded_product(page: Page) -> Item | None:
+    """State runs to megabytes, so only the objects that bear the product's name are decoded."""
+    title = read_title(page)
+    if title is None:
+        return None
+    name = words_of(title.value.text)
+    merged = Item(frozenset(), STATE)
+    for node in islice(_objects_naming(page, title.value.text), _MAX_TRIES):
+        item = item_of(node)
+        if likeness(words_of(item.text("name") or ""), name) >= 0.75:
+            merged.properties = item.properties | merged.properties
+    return merged if len(merged.properties) > 1 else None
+
+
+def item_of(node: dict[str, Any]) -> Item:
+    """An object's usual keys, under their schema.org names."""
+    plain = {key.replace("_", "").lower(): value for key, value in node.items()}
+    item = Item(frozenset(), STATE)
+    for name, keys in _KEYS.items():
+        if text := next(filter(None, (_text(plain.get(key)) for key in keys)), None):
+            item.add(name, text)
+    # Shopify counts in hundredths, whatever the currency.
+    if isinstance(plain.get("price"), int) and not plain.keys().isdisjoint(("compareatprice", "publictitle")):
+        for name in ("price", "listPrice"):
+            item.properties[name] = [str((stated_amount(text) or Decimal()) / 100) for text in item.texts(name)]
+    return item
+
+
+def _text(value: Any) -> str | None:
+    if isinstance(value, dict):
+        value = next((value[key] for key in _INNER_KEYS if key in value), None)
+    return str(value).strip() if isinstance(value, str | int | float) else None
+
+
+def _objects_naming(page: Page, title: str) -> Iterator[dict[str, Any]]:
+    # Scripts escape quotes and accents in several ways, so look for the longest stretch that needs no escape.
+    needle = max(_PLAIN_WORDS.findall(title[:150]), key=len, default=title).strip()[:40]
+    for kind, script in scripts_of(page):
+        at = -1
+        for _ in range(0 if "ld+json" in kind else 2 * _MAX_TRIES):
+            if (at := script.find(needle, at + 1)) < 0:
+                break
+            if _NAME_KEY.search(script, max(at - 220, 0), at) and isinstance(node := _object_around(script, at), dict):
+                yield node
+
+
+def _object_around(script: str, offset: int) -> Any:
+    backwards = script[max(offset - _MAX_OBJECT, 0) : offset][::-1]
+    depth = 0
+    for brace in _BRACE.finditer(backwards):
+        depth += 1 if brace[0] == "}" else -1
+        if depth < 0:
+            start = offset - brace.end()
+            return decode_at(script, start) or decode_javascript(script[start : start + _MAX_OBJECT])
+    return None

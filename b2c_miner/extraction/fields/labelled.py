@@ -1,0 +1,73 @@
+"""Values that the page introduces with a known label: "SKU: A-12", or a table row headed "Brand"."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction import words
+from b2c_miner.extraction.fields.layout import layout_of
+from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.text import BREAK
+
+_FIELDS = ("gtin", "mpn", "model", "sku", "brand", "seller", "condition")
+_AFTER_LABEL = r"(?P<mark>(?:[\s.\u200e\u200f]{0,4}(?:[:：#№]|n[°º]))+|\.?(?=\s))[\s\u200e\u200f]{0,4}"
+_VALUE = re.compile(r"[^\n\t\x1f|]{1,80}(?=[\n\t\x1f|])")
+_NEXT_LABEL = re.compile(r"(?:[,;]| [/•·-])? [^\s:]+ ?[:：].*")
+_MAX_LABELS = 150
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    field: str
+    label: str
+    value: str
+    element: HtmlElement
+    """The one that holds the value."""
+    offset: int
+    is_explicit: bool
+    """A colon or a table row ties the two; otherwise the value merely follows."""
+
+
+def labelled(page: Page, field: str) -> list[Labelled]:
+    return [one for one in _labelled_on(page) if one.field == field]
+
+
+@per_page
+def _labelled_on(page: Page) -> list[Labelled]:
+    text, layout = page.text, layout_of(page)
+    found = []
+    for match in islice(_labels().finditer(text.lower, max(layout.start - 1500, 0)), _MAX_LABELS):
+        value = _VALUE.match(text.string, match.end())
+        holder = text.element_at(match.start("label"))
+        if not value or layout.elsewhere(holder):
+            continue
+        element = text.element_at(match.end())
+        is_explicit = bool(match["mark"].strip(". ")) or _is_row(page, holder, match.start("label"), element)
+        is_next_line = BREAK in match[0][1:]
+        if value[0].rstrip().endswith((":", "：")) or (is_next_line and not is_explicit):
+            continue
+        field = next(field for field in _FIELDS if words.pattern("product", field).fullmatch(match["label"]))
+        shown = _NEXT_LABEL.sub("", value[0]).strip(" \u200e\u200f,;")
+        found.append(Labelled(field, match["label"], shown, element, match.end(), is_explicit))
+    return found
+
+
+def _is_row(page: Page, label: HtmlElement, offset: int, value: HtmlElement) -> bool:
+    """The label and the value are two cells, rather than two entries of a menu."""
+    if label is value or label.tag == "a" or label.getparent().tag == "a":  # type: ignore[union-attr]
+        return False
+    cell = next((node for node in (label, *islice(label.iterancestors(), 2)) if node.tag in ("dt", "th", "td")), None)
+    if cell is not None:
+        following = cell.getnext()
+        return following is not None and (following is value or following in value.iterancestors())
+    run = page.text.run_at(offset)
+    return any(page.text.run_ranges[node] == (run, run + 2) for node in islice(label.iterancestors(), 3))
+
+
+@cache
+def _labels() -> re.Pattern[str]:
+    labels = words.expression(word for field in _FIELDS for word in words.words("product", field))
+    return re.compile(rf"[\n\t\x1f|(] ?(?P<label>{labels}){_AFTER_LABEL}")

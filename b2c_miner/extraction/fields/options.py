@@ -1,0 +1,74 @@
+"""Values in competition: each gathers weighted reasons, and the best one is taken."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from b2c_miner.record import Candidate, Source
+
+VISIBLE = "visible"
+_EXPLAINED = 6
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u9fff]+")
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Option(Generic[T]):
+    value: T
+    method: str
+    raw: str
+    score: float = 0.0
+    reasons: list[tuple[float, str]] = field(default_factory=list)
+
+    def weigh(self, weight: float, reason: str, when: object = True) -> None:
+        if when and weight:
+            self.score += weight
+            self.reasons.append((weight, reason))
+
+    @property
+    def source(self) -> Source:
+        return Source(self.method, self.raw[:200])
+
+
+def best(options: Iterable[Option[T]], at_least: float = 0.0) -> Option[T] | None:
+    """The first of the highest scores."""
+    return max((option for option in options if option.score >= at_least), key=lambda o: o.score, default=None)
+
+
+def explain(question: str, options: Sequence[Option[T]], chosen: Option[T] | None) -> list[Candidate]:
+    return [
+        Candidate(
+            question,
+            f"{option.raw[:100]} ({option.method})",
+            round(option.score, 2),
+            tuple(f"{weight:+.1f} {reason}" for weight, reason in option.reasons),
+            option is chosen,
+        )
+        for option in sorted(options, key=lambda option: -option.score)[:_EXPLAINED]
+    ]
+
+
+def words_of(text: str) -> frozenset[str]:
+    """In scripts that have no spaces, each character counts as a word."""
+    return frozenset(_WORD.findall(text[:400].casefold()))
+
+
+def share_in(part: frozenset[str], whole: frozenset[str]) -> float:
+    return len(part & whole) / len(part) if part else 0.0
+
+
+def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
+
+
+def pooled(options: Iterable[Option[str]]) -> list[Option[str]]:
+    """One option for each value, however it is spelt. Each further method that read it adds to its score."""
+    pools: dict[str, list[Option[str]]] = {}
+    for option in sorted(options, key=lambda option: -option.score):
+        pools.setdefault("".join(_WORD.findall(option.value.casefold())), []).append(option)
+    for first, *others in pools.values():
+        for method in dict.fromkeys(other.method for other in others if other.method != first.method):
+            first.weigh(0.8, f"{method} agrees")
+    return [pool[0] for pool in pools.values()]

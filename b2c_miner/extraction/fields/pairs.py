@@ -1,0 +1,187 @@
+"""Everything on a page that is laid out as a name beside a value, grouped by how it is laid out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.styles import hides
+from b2c_miner.extraction.text import BREAK, RenderedText
+
+MAX_NAME, MAX_VALUE = 70, 1200
+_COLONS = (":", "：")
+_NAME_AND_VALUE = re.compile(r"[-•*·✔ ]*([^:：.!?]{2,40}?) ?(?:: |：)(.+)")
+_EDGES = " :：\u200e\u200f\u200b"
+_CELLS = frozenset({"td", "th", "dt", "dd"})
+_HINT = re.compile(r"tooltip|popover|hint|help", re.IGNORECASE)
+
+
+class Shape(StrEnum):
+    TABLE = "table"
+    """A table or a definition list."""
+    COLON = "colon"
+    BOXES = "boxes"
+    """Two elements side by side, with nothing to say that the first is a name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    name: str
+    value: str
+    cell: HtmlElement
+    """The element that holds the name."""
+    start: int
+    end: int
+
+
+Group = tuple[Shape, object]
+
+
+def pairs_on(page: Page, start: int) -> dict[Group, list[Pair]]:
+    """From an offset in the rendered text onwards."""
+    text = page.text
+    groups: dict[Group, list[Pair]] = {}
+    for group, pair in (*_table_pairs(page), *_listed_pairs(page), *_free_pairs(text, text.run_at(start))):
+        if pair.start >= start and 0 < len(pair.name) <= MAX_NAME and 0 < len(pair.value) <= MAX_VALUE:
+            groups.setdefault(group, []).append(pair)
+    return groups
+
+
+def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
+    text = page.text
+    for row in page.root.iter("tr"):
+        start, end = text.span(row)
+        if not 0 < end - start <= MAX_NAME + MAX_VALUE:
+            continue
+        cells = [cell for cell in row.iterchildren("td", "th") if len(set(text.span(cell))) == 2]
+        table = row.getparent()
+        is_header = (
+            table is None or table.tag == "thead" or (all(cell.tag == "th" for cell in cells) and row is table[0])
+        )
+        if is_header or next(row.iterdescendants("tr"), None) is not None:
+            continue
+        names = cells[::2]
+        is_doubled = len(cells) == 4 and all(_is_marked_as_name(text, cell) for cell in names) and cells[1].tag == "td"
+        if len(cells) == 2 or is_doubled:
+            for name, value in zip(names, cells[1::2], strict=True):
+                yield (Shape.TABLE, table), _pair(text, name, *text.span(value))
+
+
+def _listed_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
+    text = page.text
+    for term in page.root.iter("dt"):
+        values = []
+        for sibling in islice(term.itersiblings("*"), 30):
+            if sibling.tag != "dd":
+                break
+            values.append(sibling)
+        if values and term in text.run_ranges:
+            pair = _pair(text, term, text.span(values[0])[0], text.span(values[-1])[1])
+            yield (Shape.TABLE, _style(term)), pair
+
+
+def _free_pairs(text: RenderedText, first: int) -> Iterator[tuple[Group, Pair]]:
+    """Rows of any other elements, and lines of the form "Name: value"."""
+    runs, owners, ranges = text.runs, text.owners, text.run_ranges
+    for index in range(max(first, 0), len(runs) - 1):
+        run, cell = runs[index], owners[index]
+        if (":" in run or "：" in run) and (line := _line_pair(text, index)):
+            yield (Shape.COLON, _list_around(cell)), line
+            continue
+        if len(run) > MAX_NAME or cell.tag == "a" or ranges[cell] != (index, index + 1):
+            continue
+        row = cell.getparent()
+        while row is not None and ranges[row] == (index, index + 1):
+            cell, row = row, row.getparent()
+        if row is None or cell.tag in _CELLS or cell.tag == "a":
+            continue
+        if end := _end_of_value(text, cell, row, index):
+            has_colon = run.endswith(_COLONS) or runs[index + 1].startswith(_COLONS)
+            shape = Shape.COLON if has_colon else Shape.BOXES
+            yield (shape, _style(cell)), _pair(text, cell, text.starts[index + 1], end)
+
+
+def _end_of_value(text: RenderedText, cell: HtmlElement, row: HtmlElement, index: int) -> int | None:
+    ranges, following = text.run_ranges, cell.getnext()
+    first, last = ranges[row]
+    value = ranges.get(following) if following is not None else None
+    is_beside = value is not None and value[0] == index + 1 < value[1]
+    if text.runs[index].endswith(_COLONS) or text.runs[index + 1].startswith(_COLONS):
+        if value and is_beside and cell.tag not in ("b", "strong") and text.runs[index + 1] not in _COLONS:
+            return text.starts[value[1]]
+        return min(text.string.find(BREAK, text.starts[index + 1]), text.starts[last])
+    if (
+        first == index
+        and last - first <= 12
+        and text.owners[index + 1] is row
+        and cell.tag in ("b", "strong", "span", "label")
+    ):
+        return text.starts[last]
+    if first == index and last - first <= 30:
+        rest = [child for child in islice(cell.itersiblings("*"), 4) if len(set(ranges[child])) == 2]
+        if len(rest) == 1 and ranges[rest[0]] == (index + 1, last):
+            return text.starts[last]
+    # Names and values may alternate in one grid, told apart by their classes.
+    after = following.getnext() if following is not None else None
+    neighbours = (after, next(islice(cell.itersiblings("*", preceding=True), 1, 2), None))
+    if (
+        value
+        and is_beside
+        and following is not None
+        and (names := cell.get("class"))
+        and names != following.get("class")
+    ):
+        alternates = any(other is not None and other.get("class") == names for other in neighbours)
+        return text.starts[value[1]] if alternates else None
+    return None
+
+
+def _line_pair(text: RenderedText, index: int) -> Pair | None:
+    start, run = text.starts[index], text.runs[index]
+    if text.string[start - 1] != BREAK or text.owners[index].tag in ("dd", "th", "dt"):
+        return None
+    end = text.string.find(BREAK, start)
+    if end - start > 300:
+        return None
+    is_bare_name = run.endswith(_COLONS) and text.run_ranges[text.owners[index]][1] > index + 1
+    match = _NAME_AND_VALUE.fullmatch(text.between(start, end) if is_bare_name or not run.endswith(_COLONS) else "")
+    return Pair(match[1].strip(_EDGES), match[2].strip(_EDGES), text.owners[index], start, end) if match else None
+
+
+def _pair(text: RenderedText, cell: HtmlElement, start: int, end: int) -> Pair:
+    value = text.between(start, min(end, start + 2 * MAX_VALUE))
+    return Pair(_name(text, cell).strip(_EDGES), value.strip(_EDGES), cell, text.span(cell)[0], end)
+
+
+def _name(text: RenderedText, cell: HtmlElement) -> str:
+    """Without the tooltip that explains it."""
+    first, last = text.run_ranges[cell]
+    start, end = text.span(cell)
+    if last - first > 1:
+        hints = (
+            inner
+            for inner in islice(cell.iterdescendants("*"), 20)
+            if hides(inner) or _HINT.search(inner.get("class", ""))
+        )
+        end = next((at for hint in hints if start < (at := text.span(hint)[0]) < end), end)
+        end = text.starts[first + 1] if end - start > MAX_NAME else end
+    return text.between(start, end)
+
+
+def _is_marked_as_name(text: RenderedText, cell: HtmlElement) -> bool:
+    return cell.tag == "th" or text.of(cell).endswith(_COLONS) or cell.find("b") is not None
+
+
+def _style(cell: HtmlElement) -> object:
+    """Rows of one style belong together, even when headings split them into several lists."""
+    lineage = [cell, *islice(cell.iterancestors(), 3)]
+    names = cell.get("class") or lineage[1].get("class")
+    return (*(node.tag for node in lineage), names or lineage[-1])
+
+
+def _list_around(element: HtmlElement) -> HtmlElement | None:
+    return next(islice(element.iterancestors(), 1 if element.tag in ("span", "b", "strong") else 0, None), None)

@@ -1,0 +1,149 @@
+"""The price of the page's own product: every amount shown competes with what the markup states."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from heapq import nlargest
+
+from b2c_miner.extraction import money
+from b2c_miner.extraction.fields.buttons import buy_buttons
+from b2c_miner.extraction.fields.embedded import embedded_product
+from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
+from b2c_miner.extraction.fields.options import VISIBLE, Option, best
+from b2c_miner.extraction.fields.stated import list_price_of, offers_of, price_of, stated_on
+from b2c_miner.extraction.money import Amount, Label
+from b2c_miner.extraction.money.labels import is_stated_price
+from b2c_miner.extraction.money.scan import PRICE_NAMES
+from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.styles import is_hidden, is_struck
+
+_ENOUGH = 1.5
+_MAX_WEIGHED = 40
+_PROSE_LENGTH = 60
+_MAX_REDUCTION = 12
+# A "regular price" with no sale, or a price per kilo, may be the only one that a page shows.
+_LABEL_WEIGHTS = {Label.PRICE: 0.0, Label.NET: -2.0, Label.WAS: -2.0, Label.UNIT: -2.5, Label.CONDITIONAL: -3.5}
+_SIDE_NAMES = frozenset({"warranty", "protection", "insurance", "addon", "addons", "accessory", "bundle", "subtotal"})
+_ADDRESSED_VARIANT = re.compile(r"[?&](?:variant|sku|variation_id)=[^&#]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    value: Decimal
+    shown: Amount | None = None
+
+
+@per_page
+def price_options(page: Page) -> list[Option[Price]]:
+    layout = layout_of(page)
+    stated = list(_stated_options(page))
+    values = {option.value.value for option in stated}
+    amounts = [amount for amount in money.amounts_on(page) if amount.value]
+    likeliest = nlargest(_MAX_WEIGHED, amounts, key=lambda one: layout.nearness(one.start) + (one.value in values) / 2)
+    own = sorted((one for one in likeliest if not layout.elsewhere(one.element)), key=lambda one: one.start)
+    repeats = Counter(amount.value for amount in own)
+    shown = [_weighed(layout, amount, values, repeats[amount.value]) for amount in own]
+    _weigh_neighbours(page, shown)
+    for option in stated:
+        # The amount shown speaks for both, and it may be labelled as a former price or as net of tax.
+        option.weigh(-2.0, "the page shows it too, and says what it is", option.value.value in repeats)
+    return shown + stated
+
+
+def read_price(page: Page) -> Option[Price] | None:
+    return best(price_options(page), _ENOUGH)
+
+
+def read_list_price(page: Page, price: Price) -> Option[Decimal] | None:
+    """The former price that stands beside the price; the markup's, when the page draws neither."""
+    if price.shown is None:
+        stated = ((offer, list_price_of(offer)) for offer in stated_on(page).offers if price_of(offer) == price.value)
+        return next((Option(was, offer.method, str(was)) for offer, was in stated if was and was > price.value), None)
+    copies = [option.value.shown for option in price_options(page) if option.value.value == price.value]
+    for copy in dict.fromkeys([price.shown, *copies[:4]]):
+        if copy and (was := _former_price(page, copy)):
+            return Option(was.value, VISIBLE, was.raw)
+    return None
+
+
+def _stated_options(page: Page) -> Iterator[Option[Price]]:
+    offers = stated_on(page).offers
+    if not any(map(price_of, offers)) and (embedded := embedded_product(page)):
+        offers = offers_of(embedded)
+    addressed = _ADDRESSED_VARIANT.search(page.url)
+    seen = set()
+    for offer in offers[:200]:
+        is_addressed = addressed and addressed[0][1:] in (offer.text("url") or "")
+        if (value := price_of(offer)) and (value not in seen or is_addressed):
+            seen.add(value)
+            option = Option(Price(value), offer.method, offer.text("price", "lowPrice") or str(value))
+            option.weigh(3.0 if offer.method == "state" else 4.0, "stated for machines")
+            option.weigh(1.0, "the variant in the address", is_addressed)
+            yield option
+
+
+def _weighed(layout: Layout, amount: Amount, stated: set[Decimal], repeats: int) -> Option[Price]:
+    page = layout.page
+    option = Option(Price(amount.value, amount), VISIBLE, amount.raw)
+    label, names = money.label_of(page, amount), names_of(amount.element, 3)
+    start, end = layout.line_around(amount.start)
+    to_buttons = (layout.lines_between(amount.start, button.offset) for button in buy_buttons(page)[:3])
+    by_button = max((1 / (1 + (lines / 12 if lines >= 0 else -lines / 3)) for lines in to_buttons), default=0.0)
+    option.weigh(3.0 * layout.nearness(amount.start), "near the title")
+    option.weigh(1.5 * layout.kinship(amount.element), "in a box with the title")
+    option.weigh(1.5 * by_button, "near the buy button")
+    option.weigh(3.0, "the markup agrees", amount.value in stated)
+    option.weigh(1.2, "named as a price", not names.isdisjoint(PRICE_NAMES))
+    option.weigh(0.5, "called the price", is_stated_price(page, amount))
+    option.weigh(0.4, "shown more than once", repeats > 1)
+    option.weigh(0.5, "alone on its line", end - start <= 2 * len(amount.raw) + 10)
+    option.weigh(_LABEL_WEIGHTS.get(label, -5.0), f"labelled {label}")
+    option.weigh(-3.0, "struck through", is_struck(page, amount.element))
+    option.weigh(-1.8, "hidden", is_hidden(page, amount.element))
+    option.weigh(-2.5, "no currency", not amount.symbol)
+    option.weigh(-2.5, "inside a sentence", len(page.text.runs[page.text.run_at(amount.start)]) > _PROSE_LENGTH)
+    option.weigh(-2.0, "part of the title", layout.start <= amount.start < layout.end and not names & PRICE_NAMES)
+    option.weigh(-1.5, "named as an extra", not names.isdisjoint(_SIDE_NAMES))
+    option.weigh(-1.0, "inside a link or a choice", next(amount.element.iterancestors("a", "label"), None) is not None)
+    return option
+
+
+def _weigh_neighbours(page: Page, options: list[Option[Price]]) -> None:
+    """Markup often keeps the price before a sale or before tax, so its agreement must not save such an amount."""
+    for option in options:
+        amount = option.value.shown
+        if amount is None or option.score < _ENOUGH:
+            continue
+        chosen = money.choose_prices(page, _neighbours(page, amount, reach=40))
+        if not chosen.price or chosen.price.value == amount.value:
+            option.weigh(0.7, "reduced from a former price", chosen.list_price)
+        elif chosen.list_price and chosen.list_price.value == amount.value:
+            option.weigh(-3.5, "a lower price stands beside it")
+        elif money.label_of(page, amount) is Label.NET:
+            option.weigh(-2.0, "a price with tax stands beside it")
+
+
+def _neighbours(page: Page, amount: Amount, reach: int) -> list[Amount]:
+    layout = layout_of(page)
+    near = money.amounts_between(page, amount.start - reach - 12, amount.end + reach)
+    return [other for other in near if not layout.elsewhere(other.element)]
+
+
+def _former_price(page: Page, price: Amount) -> Amount | None:
+    higher = [
+        other
+        for other in _neighbours(page, price, reach=110)
+        if price.value < other.value <= price.value * _MAX_REDUCTION
+        and is_hidden(page, other.element) <= is_hidden(page, price.element)
+    ]
+    labelled = [other for other in higher if money.label_of(page, other) is Label.WAS]
+    if labelled:
+        return min(labelled, key=lambda other: (not is_struck(page, other.element), abs(other.start - price.start)))
+    chosen = money.choose_prices(page, _neighbours(page, price, reach=40))
+    return (
+        chosen.list_price
+        if chosen.price and chosen.price.value == price.value and chosen.list_price in higher
+        else None
+    )

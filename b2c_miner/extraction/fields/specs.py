@@ -1,0 +1,107 @@
+"""The product's specifications: the groups of names and values that look like them, and not like reviews or menus."""
+
+import re
+from collections.abc import Callable
+from itertools import islice
+
+from b2c_miner.extraction import money, words
+from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
+from b2c_miner.extraction.fields.options import VISIBLE, Option
+from b2c_miner.extraction.fields.pairs import Pair, Shape, pairs_on
+from b2c_miner.extraction.fields.stated import stated_on
+from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.text import lower
+
+_ENOUGH = 2.5
+_MAX_SPECS = 400
+_SAMPLE = 12
+_SHAPE_WEIGHTS = {Shape.TABLE: 2.0, Shape.COLON: 1.0, Shape.BOXES: 0.0}
+_SPEC_NAME = re.compile(
+    r"spec(?!ial)|attr|[ck]h?ara[ck]t|caract|propert|param|tech|sheet|feature|eigensch|merkmal|ficha"
+)
+_OTHER_NAMES = frozenset({
+    "review", "reviews", "rating", "ratings", "comment", "comments", "faq", "question", "questions", "shipping",
+    "delivery", "payment", "cookie", "cookies", "consent", "newsletter", "login", "contact", "hours", "cart", "footer",
+    "menu", "filter", "chart", "guide", "seller", "finance", "financing", "modal", "popover",
+})  # fmt: skip
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "summary", "button")
+_HAS_WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7ff]")
+_MEASURE = re.compile(
+    r"\d ?(?:[mck]?m|k?g|[mk]?w|m?l|v|[kmg]?hz|[mgt]b|mah|lbs?|oz|in|%|[мс]м|кг|вт)(?![^\W\d])", re.IGNORECASE
+)
+
+
+@per_page
+def spec_options(page: Page) -> list[Option[list[Pair]]]:
+    layout = layout_of(page)
+    options = []
+    for (shape, _), found in pairs_on(page, max(layout.start - 300, 0)).items():
+        if len(found) > (shape is Shape.BOXES) and (pairs := [one for one in found if not layout.elsewhere(one.cell)]):
+            options.append(_weighed(layout, shape, pairs))
+    return options
+
+
+def read_specs(page: Page) -> dict[str, Option[str]]:
+    """Name as shown -> text as shown, in page order. Of two rows with one name, that of the better group is kept."""
+    groups = sorted((group for group in spec_options(page) if group.score >= _ENOUGH), key=lambda group: -group.score)
+    kept: dict[str, Pair] = {}
+    for pair in (pair for group in groups for pair in group.value if _is_spec(pair)):
+        kept.setdefault(pair.name.casefold(), pair)
+    pairs = sorted(islice(kept.values(), _MAX_SPECS), key=lambda pair: pair.start)
+    shown = {pair.name: Option(pair.value, VISIBLE, pair.value) for pair in pairs}
+    return shown if len(shown) > 2 else _stated(page) | shown
+
+
+def is_chosen(group: Option[list[Pair]]) -> bool:
+    return group.score >= _ENOUGH
+
+
+def _stated(page: Page) -> dict[str, Option[str]]:
+    properties = (one for product in stated_on(page).products for one in product.children("additionalProperty"))
+    return {
+        name: Option(value, one.method, value)
+        for one in islice(properties, _MAX_SPECS)
+        if (name := one.text("name")) and (value := one.text("value"))
+    }
+
+
+def _is_spec(pair: Pair) -> bool:
+    return bool(_HAS_WORD.search(pair.name)) and pair.name != pair.value and not pair.name.endswith(("?", "!"))
+
+
+def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pair]]:
+    page, sample = layout.page, pairs[:_SAMPLE]
+
+    def share(holds: Callable[[Pair], object]) -> float:
+        return sum(bool(holds(pair)) for pair in sample) / len(sample)
+
+    option = Option(pairs, VISIBLE, "; ".join(f"{pair.name}: {pair.value[:20]}" for pair in pairs[:3]))
+    names, close_names = names_of(pairs[0].cell, 6), names_of(pairs[0].cell, 4)
+    familiar = share(lambda pair: words.pattern("product", "property").search(lower(pair.name)))
+    option.weigh(_SHAPE_WEIGHTS[shape], f"laid out as {shape}")
+    option.weigh(min(len(pairs) - 2, 4) * 0.3, f"{len(pairs)} rows")
+    option.weigh(1.5, "named as specifications", _SPEC_NAME.search(" ".join(names)))
+    option.weigh(1.5, "under a heading for specifications", _is_headed(page, pairs[0]))
+    option.weigh(min(4 * familiar, 1.5), "familiar names")
+    option.weigh(min(3 * share(lambda pair: _MEASURE.search(pair.value[:40])), 0.8), "measures")
+    option.weigh(-2.5, "named as something else", not close_names.isdisjoint(_OTHER_NAMES))
+    option.weigh(-4.0 * share(lambda pair: not _is_spec(pair) or pair.name[0].isdigit()), "names that are not names")
+    option.weigh(-4.0 * share(lambda pair: _is_priced(page, pair)), "amounts of money")
+    option.weigh(-2.5 * share(lambda pair: len(pair.value) > 100), "prose")
+    option.weigh(-2.5 * share(lambda pair: pair.name.count(" ") > 4), "long names")
+    option.weigh(-1.5, "headings for names", pairs[0].cell.tag in _HEADINGS)
+    option.weigh(-5.0 * (1 - len({pair.name for pair in pairs}) / len(pairs)), "names repeat")
+    option.weigh(
+        -4.0 * share(lambda pair: words.pattern("product", "not_property").search(lower(pair.name))), "about the shop"
+    )
+    return option
+
+
+def _is_priced(page: Page, pair: Pair) -> bool:
+    return any(amount.symbol for amount in money.amounts_between(page, pair.start, pair.end))
+
+
+def _is_headed(page: Page, pair: Pair) -> bool:
+    index = page.text.run_at(pair.start)
+    before = page.text.runs[max(index - 4, 0) : index]
+    return any(len(run) < 50 and words.pattern("product", "specifications").search(lower(run)) for run in before)

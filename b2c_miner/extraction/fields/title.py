@@ -1,0 +1,121 @@
+"""The product's name, and the element that shows it: everything else is found by its distance from there."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction import money
+from b2c_miner.extraction.fields.options import VISIBLE, Option, best, likeness, share_in, words_of
+from b2c_miner.extraction.fields.stated import stated_on
+from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.styles import hides, is_for_screen_readers, is_hidden, name_words
+from b2c_miner.extraction.text import lower
+
+_MAX_LENGTH = 400
+_TAG_WEIGHTS = {"h1": 2.5, "h2": 0.8, "h3": 0.3}
+_TITLE_PARTS = re.compile(r"\s+[|–—·:•»/-]+\s+|\s*[|｜]\s*|:\s")
+_ICON_GLYPHS = re.compile("[\ue000-\uf8ff\u200b\u200e\u200f]")
+_NOT_A_TITLE = frozenset({"breadcrumb", "breadcrumbs", "logo", "modal", "popup", "drawer", "sticky", "menu", "footer"})
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    text: str
+    element: HtmlElement | None = None
+
+
+@per_page
+def title_options(page: Page) -> list[Option[Title]]:
+    names = _names(page)
+    references = [words_of(name.value) for name in names]
+    options = [_weighed(page, element, references) for element in _elements(page, names)]
+    for name in names[:1]:
+        fallback = Option(Title(name.value), name.method, name.raw)
+        fallback.weigh(2.0 if name.method in ("title", "opengraph") else 3.0, "the page's name for itself")
+        options.append(fallback)
+    return options
+
+
+def read_title(page: Page) -> Option[Title] | None:
+    return best(title_options(page))
+
+
+def _names(page: Page) -> list[Option[str]]:
+    """What the page calls itself outside its body, without the shop's name."""
+    names = [Option(name, item.method, name) for item in stated_on(page).products if (name := item.text("name"))][:1]
+    shop = words_of(page.meta.get("og:site_name", ""))
+    for method, written in (("opengraph", page.meta.get("og:title", "")), ("title", page.title)):
+        parts = [part for part in _TITLE_PARTS.split(written[:_MAX_LENGTH]) if part and words_of(part) != shop]
+        if parts:
+            # The name comes first as a rule, unless the shop's own name does.
+            longest = max(parts, key=len)
+            names.append(
+                Option(parts[0] if 2 * len(parts[0]) > len(longest) and " " in parts[0] else longest, method, written)
+            )
+    return names
+
+
+def _elements(page: Page, names: list[Option[str]]) -> list[HtmlElement]:
+    """The headings, and wherever else the page repeats its name."""
+    text = page.text
+    found = [*islice(page.root.iter("h1"), 12)]
+    wanted = words_of(" ".join(name.raw for name in names))
+    found += [h for h in islice(page.root.iter("h2", "h3"), 30) if share_in(words_of(text.of(h)), wanted) >= 0.6]
+    found += islice(page.root.iter("h2"), 0 if found else 3)
+    for name in dict.fromkeys(lower(name.value) for name in names):
+        at = -1
+        for _ in range(4):
+            if (at := text.lower.find(name, at + 1)) < 0:
+                break
+            element = text.element_at(at)
+            if len(text.of(element)) <= 1.3 * len(name) + 10:
+                found.append(next(element.iterancestors("h1", "h2", "h3"), element))
+    return [element for element in dict.fromkeys(found) if 1 < len(text.of(element)) <= _MAX_LENGTH]
+
+
+def _weighed(page: Page, element: HtmlElement, references: list[frozenset[str]]) -> Option[Title]:
+    text = _shown_text(page, element)
+    option = Option(Title(text, element), VISIBLE, text)
+    own = words_of(text)
+    whole_title = words_of(page.title)
+    agreement = max((likeness(own, reference) for reference in references), default=0.0)
+    option.weigh(_TAG_WEIGHTS.get(str(element.tag), 0.0), f"<{element.tag!s}>")
+    option.weigh(3.0 * agreement, "agrees with the page's name for itself")
+    option.weigh(1.0 * share_in(own, whole_title), "its words are in the <title>")
+    option.weigh(-2.0, "hidden", is_hidden(page, element))
+    lineage = [element, *islice(element.iterancestors(), 3)]
+    named = name_words(
+        " ".join(f"{node.get('class', '')} {node.get('id', '')}" for node in lineage if node.tag != "body")
+    )
+    option.weigh(0.7, "named as a product's title", "product" in named and not named.isdisjoint(("title", "name")))
+    option.weigh(-1.5, "in the page's furniture", not named.isdisjoint(_NOT_A_TITLE))
+    option.weigh(-1.0, "a link or a list entry", any(node.tag in ("a", "li", "nav") for node in lineage[:3]))
+    brands = (words_of(brand.value) for brand in stated_on(page).find("brand"))
+    option.weigh(
+        -3.0, "only the brand's or the shop's name", own in (words_of(page.meta.get("og:site_name", "")), *brands)
+    )
+    end = page.text.span(element)[1]
+    option.weigh(1.0, "a price follows", any(0 <= amount.start - end < 400 for amount in money.amounts_on(page)))
+    return option
+
+
+def _shown_text(page: Page, element: HtmlElement) -> str:
+    """Without hidden labels, and with a space between parts that only a stylesheet puts on separate lines."""
+    rendered = page.text
+    first, last = rendered.run_ranges[element]
+    unseen = [
+        range(*rendered.run_ranges.get(inner, (0, 0)))
+        for inner in islice(element.iterdescendants("*"), 30)
+        if hides(inner) or is_for_screen_readers(inner)
+    ]
+    shown = [index for index in range(first, last) if not any(index in hidden for hidden in unseen)]
+    text = ""
+    for index in shown or range(first, last):
+        run = rendered.runs[index]
+        touches = rendered.string[rendered.starts[index] - 1] == "\x1f" and not (
+            text[-1:].isalnum() and run[0].isupper()
+        )
+        text += run if touches else f" {run}"
+    return " ".join(_ICON_GLYPHS.sub("", text).split())

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, time
 from decimal import Decimal
 from typing import IO, NamedTuple
@@ -17,6 +17,9 @@ SEPARATORS = "\t;,|"
 """In order of preference: a comma is also a decimal mark, so it loses a tie with a semicolon."""
 SAMPLE_LINES = 50
 SAMPLE_LINE_LENGTH = 2000
+LONGEST_LINE = 4_000_000
+UNDECODED = re.compile(r"[\udc80-\udcff]")
+NOT_UTF8 = 'not UTF-8 text: save it as "CSV UTF-8" or as xlsx'
 ZIP_SIGNATURE = b"PK\x03\x04"
 SPREADSHEET_DIGITS = 15
 # In a number format: [$£-809] or [$EUR], "CHF" or "zł", or a bare symbol. [$-409] names only a locale.
@@ -47,32 +50,43 @@ def read_rows(stream: IO[bytes], name: str, on_damage: OnDamage | None = None) -
     is_workbook = stream.read(len(ZIP_SIGNATURE)) == ZIP_SIGNATURE
     stream.seek(0)
     for row in _workbook_rows(stream, name) if is_workbook else _csv_rows(stream, name, on_damage):
-        cells = [cell.strip() for cell in row.cells]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield Row(row.number, tuple(cells), row.sheet)
+        if cells := tidy(row.cells):
+            yield Row(row.number, cells, row.sheet)
+
+
+def tidy(cells: Iterable[str]) -> tuple[str, ...]:
+    stripped = [cell.strip() for cell in cells]
+    while stripped and not stripped[-1]:
+        stripped.pop()
+    return tuple(stripped)
 
 
 def _csv_rows(stream: IO[bytes], name: str, on_damage: OnDamage | None) -> Iterator[Row]:
     def refuse(number: int, cause: str) -> None:
         raise TableError(f"{name}, line {number}: {cause}")
 
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
     try:
-        separator = _separator([text.readline(SAMPLE_LINE_LENGTH) for _ in range(SAMPLE_LINES)])
+        sample = [text.readline(SAMPLE_LINE_LENGTH) for _ in range(SAMPLE_LINES)]
+        if any(map(UNDECODED.search, sample)):
+            raise TableError(f"{name} is {NOT_UTF8}")
         text.seek(0)
-        yield from _split_rows(text, separator, on_damage or refuse)
-    except UnicodeDecodeError as error:
-        raise TableError(f'{name} is not UTF-8 text: save it as "CSV UTF-8" or as xlsx') from error
+        yield from _split_rows(_lines(text, name), _separator(sample), on_damage or refuse)
     finally:
         if not stream.closed:
             text.detach()  # The stream stays the caller's to close.
 
 
-def _split_rows(text: IO[str], separator: str, on_damage: OnDamage) -> Iterator[Row]:
+def _lines(text: IO[str], name: str) -> Iterator[str]:
+    while line := text.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE:
+            raise TableError(f"{name} is not a table: a line is longer than the limit of {LONGEST_LINE:,} characters")
+        yield line
+
+
+def _split_rows(lines: Iterator[str], separator: str, on_damage: OnDamage) -> Iterator[Row]:
     # Strict, or an unclosed quote would silently swallow the rest of the file. Tabbed feeds do not escape quotes.
-    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=separator != "\t")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=separator != "\t")
     while True:
         number = reader.line_num + 1
         try:
@@ -82,7 +96,9 @@ def _split_rows(text: IO[str], separator: str, on_damage: OnDamage) -> Iterator[
         except csv.Error as error:
             on_damage(number, f"{error}; check the quotation marks from here to line {reader.line_num}")
             continue
-        if not (number == 1 and cells and cells[0].lower().startswith("sep=")):  # A hint for Excel, not a row.
+        if any(map(UNDECODED.search, cells)):
+            on_damage(number, NOT_UTF8)
+        elif not (number == 1 and cells and cells[0].lower().startswith("sep=")):  # A hint for Excel, not a row.
             yield Row(number, tuple(cells))
 
 

@@ -1,0 +1,194 @@
+"""The prices of a file's items. How they are written is learned from a sample, as no single one can show it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from statistics import median
+from typing import NamedTuple
+
+from babel.numbers import get_currency_precision, is_currency
+
+from b2c_miner.extraction import money
+from b2c_miner.extraction.formats.findings import Origin
+from b2c_miner.extraction.formats.items import PRICE_FIELDS, Item, Value
+from b2c_miner.extraction.formats.names import Path, is_word, plain, says
+from b2c_miner.extraction.money.symbols import is_doubtful
+from b2c_miner.extraction.page import Page
+
+_PLAIN = re.compile(r"(\d{1,12}(?:\.\d\d?)?)(?: ([A-Z]{3}))?")
+_NUMBER = re.compile(r"\d+(?:[.,'’\s]\d+)*")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_DECIMALS = re.compile(r"([.,])(?:\d\d?|\d{4,})$|^0([.,])")
+_NEGATIVE = re.compile(r"^\D{0,3}[-−](?=\D{0,3}\d)|^\(.*\)$")
+_CODE = re.compile(r"(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])|(?<=_)[a-z]{3}$")
+_SIGN = re.compile(r"[€£¥₹₽₺₩₴₪$]|zł|Kč|руб")
+_CENT_ENDINGS = {0, 50, 90, 95, 97, 98, 99}
+_DEAR_CURRENCIES = {"USD", "EUR", "GBP", "CHF", "CAD", "AUD", "NZD", "SGD"}
+MAX_PRICE = Decimal(10) ** 12
+
+
+class BadValueError(Exception):
+    """Makes one record unusable."""
+
+
+class Price(NamedTuple):
+    amount: Decimal
+    symbol: str | None
+    value: Value
+
+
+class PriceReader:
+    def __init__(self, page: Page, origin: Origin, sample: Sequence[Item]) -> None:
+        self._page = page
+        self._decimal_mark = origin.decimal_mark or _decimal_mark(sample) or origin.usual_decimal_mark
+        self._currencies: dict[str | None, tuple[str | None, bool]] = {}
+        self._in_cents: set[Path] = set()
+        self.guesses_cents = False
+        self._find_cents(sample)
+
+    def prices(self, item: Item) -> tuple[Price | None, Price | None]:
+        """What a buyer pays, and the higher price that it is compared with."""
+        found: list[Price] = []
+        complaints = []
+        for field in PRICE_FIELDS:
+            try:
+                price = self.first(item, field) if field != "net_price" or not (found or complaints) else None
+            except BadValueError as error:
+                complaints.append(error)
+                if not found and field != "sale_price":
+                    raise
+            else:
+                found += [price] if price else []
+        if not found:
+            return None, None
+        paid = min(found[:2], key=lambda price: price.amount) if item.has("sale_price") else found[0]
+        highest = max(found, key=lambda price: price.amount)
+        return paid, highest if highest.amount > paid.amount else None
+
+    def first(self, item: Item, field: str) -> Price | None:
+        """The field's best readable amount. Zero stands for none, except as a shipping cost."""
+        complaint = None
+        for value in item.values(field):
+            try:
+                price = self._scaled(self._parse(value), item)
+            except BadValueError as error:
+                is_left_open = not plain(value.text) or is_word(value.text, "no_price")
+                complaint = complaint or (None if is_left_open else error)
+            else:
+                return price if price.amount or field == "shipping_cost" else None
+        if complaint:
+            raise complaint
+        return None
+
+    def currency(self, item: Item, price: Price | None) -> tuple[str | None, bool]:
+        """The code, and whether it is only assumed."""
+        stated = item.text("currency")
+        symbol = price and (price.symbol or currency_in(" ".join(price.value.path)))
+        if symbol and is_currency(symbol):
+            return symbol, False
+        if stated and is_currency(code := stated.upper().replace("RUR", "RUB")):
+            return code, False
+        symbol = symbol or (stated and currency_in(stated)) or None
+        if symbol not in self._currencies:
+            found = money.currency_of(self._page, symbol)
+            self._currencies[symbol] = (found.code, found.assumed)
+        return self._currencies[symbol]
+
+    def _parse(self, value: Value) -> Price:
+        text = value.text
+        if simple := _PLAIN.fullmatch(text):
+            return Price(Decimal(simple[1]), simple[2], value)
+        if value.is_number:
+            amount, symbol = round(Decimal(text), 6).normalize() if 0 <= float(text) < MAX_PRICE else None, None
+        else:
+            amount, symbol = self._parse_text(text) if len(text) < 80 and not _NEGATIVE.search(text) else (None, None)
+        if amount is None or amount >= MAX_PRICE:
+            raise BadValueError(f'{value.path[-1]} "{text[:80]}" is not a price')
+        return Price(amount, symbol, value)
+
+    def _parse_text(self, text: str) -> tuple[Decimal | None, str | None]:
+        numbers = _NUMBER.findall(text)
+        amount, symbol = money.parse_money(text) or (None, None)
+        if len(numbers) != 1:
+            return (amount, symbol) if symbol else (None, None)
+        if not _AMBIGUOUS.fullmatch(numbers[0]):
+            is_bare = text.strip(".,-–— ") == numbers[0]
+            return (money.parse_number(numbers[0]) if symbol or is_bare or " " in text else None), symbol
+        if self._decimal_mark:
+            return money.parse_number(numbers[0], self._decimal_mark), symbol
+        if symbol:
+            return amount, symbol
+        raise BadValueError(f'"{text}" may have three decimals or a thousands separator: give --decimal-mark')
+
+    def _scaled(self, price: Price, item: Item) -> Price:
+        if not price.value.text.isdecimal():
+            return price
+        digits = item.text("minor_digits") or ""
+        if len(digits) == 1 and digits.isdecimal():
+            return price._replace(amount=price.amount.scaleb(-int(digits)))
+        if price.value.path in self._in_cents or _is_named_in_cents(price.value.path):
+            code, _ = self.currency(item, price)
+            return price._replace(amount=price.amount.scaleb(-get_currency_precision(code) if code else -2))
+        return price
+
+    def _find_cents(self, sample: Sequence[Item]) -> None:
+        """Whole JSON numbers may count cents. A written price beside them decides; failing that, their endings do."""
+        whole = [(item, value) for item in sample for value in _price_values(item) if value.is_number]
+        whole = [(item, value) for item, value in whole if value.text != "0" and len(value.text) < 15]
+        if not whole or not all(value.text.isdecimal() for _, value in whole):
+            return
+        votes = Counter(self._vote(item, int(value.text)) for item, value in whole)
+        amounts = [int(value.text) for _, value in whole]
+        if votes["cents"] == votes["units"]:
+            item, value = whole[0]
+            is_stated = item.has("minor_digits") or _is_named_in_cents(value.path)
+            code, _ = self.currency(item, Price(Decimal(), None, value))
+            self.guesses_cents = not is_stated and code in _DEAR_CURRENCIES and _end_like_cents(amounts)
+        if votes["cents"] > votes["units"] or self.guesses_cents:
+            self._in_cents = {value.path for _, value in whole}
+
+    def _vote(self, item: Item, number: int) -> str | None:
+        written = [money.parse_money(value.text) for value in _price_values(item) if not value.is_number]
+        shown = {found[0] for found in written if found}
+        shown = shown or {amount.value for amount in money.amounts_on(self._page)}
+        if number in shown:
+            return "units"
+        # The platform that calls a slug a handle writes whole numbers for cents only.
+        has_handle = any(value.path == ("handle",) for value in item.values("slug"))
+        return "cents" if has_handle or Decimal(number).scaleb(-2) in shown else None
+
+
+def _price_values(item: Item) -> Iterator[Value]:
+    for holder in (item, *item.variants[:1]):
+        for field in PRICE_FIELDS:
+            yield from holder.values(field)
+
+
+def _decimal_mark(sample: Sequence[Item]) -> str | None:
+    marks: Counter[str] = Counter()
+    for item in sample:
+        for value in _price_values(item):
+            number = None if value.is_number else _NUMBER.search(value.text)
+            if number and (found := _DECIMALS.search(number[0])):
+                marks[found[1] or found[2]] += 1
+    return marks.most_common(1)[0][0] if marks else None
+
+
+def _end_like_cents(amounts: list[int]) -> bool:
+    like_cents = sum(amount % 100 in _CENT_ENDINGS for amount in amounts)
+    return min(amounts) >= 99 and median(amounts) >= 1000 and like_cents >= 0.85 * len(amounts)
+
+
+@lru_cache(maxsize=1024)
+def _is_named_in_cents(path: Path) -> bool:
+    return says(" ".join(path), "cents")
+
+
+@lru_cache(maxsize=1024)
+def currency_in(text: str) -> str | None:
+    """The code or sign in a column's name or a heading: "Price (EUR)", "price_usd", "Alle Preise in €"."""
+    codes = (code.upper() for code in _CODE.findall(text) if not is_doubtful(code.lower()))
+    sign = _SIGN.search(text)
+    return next(filter(is_currency, codes), sign[0] if sign else None)

@@ -6,6 +6,7 @@ from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
 from urllib.parse import urljoin
 
+from lxml.etree import ElementDefaultClassLookup
 from lxml.html import HtmlElement
 from parsel import Selector
 
@@ -18,6 +19,8 @@ MAX_CHARACTERS = 30_000_000
 
 _PLAIN_URL = re.compile(r"https?://[\w.:-]+(?:[/?][^\t\r\n]*)?")
 _ORIGIN = re.compile(r"https?://[^/?#]+")
+
+_ONE_CLASS = ElementDefaultClassLookup(element=HtmlElement)
 
 T = TypeVar("T")
 
@@ -33,8 +36,11 @@ class Page:
         self.currency = currency
         self.pattern = pattern
         self.root = _parse(html)
-        self.text = RenderedText(self.root)
         self.analyses: dict[object, Any] = {}
+
+    @cached_property
+    def text(self) -> RenderedText:
+        return RenderedText(self.root)
 
     @cached_property
     def base_url(self) -> str:
@@ -104,6 +110,8 @@ def _parse(html: str) -> HtmlElement:
         root: HtmlElement = Selector(text=html, type="html").root
     except UnicodeEncodeError:  # a lone surrogate
         root = Selector(text=html.encode(errors="replace").decode(), type="html").root
+    # lxml.html picks each element's class in Python, which costs as much again as parsing the page.
+    root.getroottree().parser.set_element_class_lookup(_ONE_CLASS)
     # libxml2 puts what follows </html> beside the root, where a browser shows it as part of the body.
     root.extend(list(root.itersiblings("*")))
     return root

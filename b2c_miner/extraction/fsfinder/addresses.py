@@ -1,0 +1,106 @@
+"""Which of a tile's links leads to its record, and which of its pictures shows it."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction.fsfinder.tiles import Tile, leads_on
+from b2c_miner.extraction.fsfinder.titles import Title
+from b2c_miner.extraction.images import background_url, image_url
+from b2c_miner.extraction.page import Page
+
+_ACTION = re.compile(
+    r"wish_?list|compare|log-?[io]n\b|sign-?in|add[-_]?to|[/?&=](?:cart|basket)\b|buy_now|quick-?view|favou?rite"
+    r"|\.(?:jpe?g|png|webp)$",
+    re.IGNORECASE,
+)
+_DECORATION = re.compile(
+    r"(?<![a-z])(?:logos?|badges?|flags?|stars?|rating|sprite|swatch(?:es)?|stickers?|labels?|ribbon|roundel|overlay|icons?"
+    r"|buttons?|btn|brands?|energy)(?![a-z])|\.svg"
+)
+_SECOND_PICTURE = re.compile(r"hover|second|(?<![a-z])(?:back|alt|rear)(?![a-z])")
+_MAX_LINKS = 30
+_MAX_PICTURES = 5
+_MIN_PIXELS = 48
+
+
+def read_links(tiles: list[Tile], titles: list[Title | None]) -> list[str | None]:
+    """As written, one for each tile."""
+    marked = [_marked_links(tile, title) for tile, title in zip(tiles, titles, strict=True)]
+    uses = Counter(href for marks in marked for href in marks)
+    most = max(2, len(tiles) // 2)
+    chosen = []
+    for tile, marks in zip(tiles, marked, strict=True):
+        own = [href for href in marks if uses[href] <= most]
+        ranked = sorted(own, key=lambda href: (uses[href] > 1) - marks[href])
+        href = next((href for href in ranked if marks[href] >= 4 or not _ACTION.search(href)), None)
+        chosen.append(href or (None if marks and not own else _address_without_link(tile)))
+    return chosen
+
+
+def _marked_links(tile: Tile, title: Title | None) -> dict[str, float]:
+    marks: dict[str, float] = defaultdict(float)
+    span = tile.text.span
+    title_at = title.cells[-1].start if title and title.cells else -1
+    for link in islice(tile.iter("a"), _MAX_LINKS):
+        if leads_on(href := link.get("href", "").strip()):
+            start, end = span(link)
+            is_pictured = len(link) > 0 and next(link.iter("img"), None) is not None
+            marks[href] += 4 if start <= title_at < end else 1.5 if is_pictured else 1 if start == end else 0.5
+    return marks
+
+
+def _address_without_link(tile: Tile) -> str | None:
+    around = next(tile.root.iterancestors("a"), None)
+    if around is not None:
+        return around.get("href")
+    address = tile.scripted_address()
+    return None if address is None or _ACTION.search(address) else address
+
+
+def read_pictures(
+    page: Page, tiles: list[Tile], titles: list[Title | None], links: list[str | None]
+) -> list[str | None]:
+    marked = [_marked_pictures(page, *parts) for parts in zip(tiles, titles, links, strict=True)]
+    uses = Counter(url for marks in marked for url in marks)
+    chosen = []
+    for tile, marks in zip(tiles, marked, strict=True):
+        for url in marks:
+            marks[url] -= 0 if uses[url] == 1 else 1 + 2 * uses[url] / len(tiles)
+        best = max(marks, key=marks.__getitem__, default=None)
+        if best is None or marks[best] < -1:
+            best = _background(page, tile) or (best if best and marks[best] > -2.5 else None)
+        chosen.append(best)
+    return chosen
+
+
+def _marked_pictures(page: Page, tile: Tile, title: Title | None, href: str | None) -> dict[str, float]:
+    marks: dict[str, float] = {}
+    for position, image in enumerate(islice(tile.iter("img", "amp-img"), 3 * _MAX_PICTURES)):
+        if (url := image_url(page, image)) and url not in marks:
+            marks[url] = _picture_mark(image, url, title.text if title else "", href) - 0.2 * position
+            if marks[url] >= 2 or sum(mark > -1 for mark in marks.values()) == _MAX_PICTURES:
+                break
+    return marks
+
+
+def _picture_mark(image: HtmlElement, url: str, title: str, href: str | None) -> float:
+    link, parent = next(image.iterancestors("a"), None), image.getparent()
+    mark = 0.0 if link is None else 1.0 if link.get("href", "").strip() == href else -0.3
+    alt = image.get("alt", "").lower()
+    if title and len(alt) > 3 and (title[:20].lower() in alt or (alt in title.lower() and 2 * len(alt) > len(title))):
+        mark += 1.5
+    names = f"{image.get('class', '')} {'' if parent is None else parent.get('class', '')}".lower()
+    if _DECORATION.search(names) or _DECORATION.search(url[-60:].lower()):
+        mark -= 2
+    if _SECOND_PICTURE.search(image.get("class", "")):
+        mark -= 0.5
+    sizes = [int(size) for name in ("width", "height") if (size := image.get(name, "")[:5]).isdecimal()]
+    return mark - 2.5 * (bool(sizes) and 1 < max(sizes) < _MIN_PIXELS)
+
+
+def _background(page: Page, tile: Tile) -> str | None:
+    drawn = (element for element in islice(tile.iter("div", "a", "span", "figure"), 25))
+    return next((url for element in drawn if (url := background_url(page, element))), None)

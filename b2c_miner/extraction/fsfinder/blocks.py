@@ -1,0 +1,157 @@
+"""Summarise a page's repeated blocks: every series of elements that could be the tiles of a list.
+
+Only the ancestors of a seed (an amount, or a link for records with no price) are looked at. They are filed by their
+path of tags, which holds when class names are hashed or absent, and which joins tiles across the rows of a grid.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction import words
+from b2c_miner.extraction.fsfinder.tiles import Tile
+from b2c_miner.extraction.page import Page
+
+MAX_TILE_LENGTH = 6000
+_MIN_TILE_LENGTH = 6
+_MAX_SPAN = 24
+"""The most siblings that one record is spread over."""
+_MAX_WRAPPERS = 8
+_MAX_HEADING_LENGTH = 160
+
+
+class Blocks:
+    def __init__(self, page: Page, seeds: Iterable[HtmlElement]) -> None:
+        self.page = page
+        self.by_path: dict[int, list[HtmlElement]] = defaultdict(list)
+        self.children: dict[HtmlElement, list[HtmlElement]] = defaultdict(list)
+        """Those that hold a seed."""
+        self._path_of = {page.root: 0}
+        self._paths: dict[tuple[int, object], int] = {}
+        for seed in seeds:
+            self._file(seed)
+
+    def _file(self, seed: HtmlElement) -> None:
+        path_of, paths = self._path_of, self._paths
+        unfiled = []
+        parent: HtmlElement | None = seed
+        while parent is not None and parent not in path_of:
+            unfiled.append(parent)
+            parent = parent.getparent()
+        if parent is None:
+            return
+        for element in reversed(unfiled):
+            path = path_of[element] = paths.setdefault((path_of[parent], element.tag), len(paths) + 1)
+            self.by_path[path].append(element)
+            self.children[parent].append(element)
+            parent = element
+
+    def series(self) -> Iterator[list[HtmlElement]]:
+        """Outer blocks come before those inside them."""
+        span = self.page.text.span
+        for elements in self.by_path.values():
+            series: list[HtmlElement] = []
+            for element in elements:
+                start, end = span(element)
+                if not _MIN_TILE_LENGTH <= end - start <= MAX_TILE_LENGTH:
+                    continue
+                if series and not self._continues(series[-1], element):
+                    yield series
+                    series = []
+                series.append(element)
+            if series:
+                yield series
+
+    def _continues(self, one: HtmlElement, other: HtmlElement) -> bool:
+        """Siblings do. Cousins do if their wrappers are alike, as the rows of one grid are."""
+        text = self.page.text
+        end, start = text.span(one)[1], text.span(other)[0]
+        if 8 < start - end < _MAX_HEADING_LENGTH and self._announces_others(end, start):
+            return False
+        pairs = zip(islice(one.iterancestors(), _MAX_WRAPPERS), other.iterancestors(), strict=False)
+        for left, right in pairs:
+            if left is right:
+                return True
+            if start > end and not are_alike(left, right):
+                return False
+        return False
+
+    def _announces_others(self, start: int, end: int) -> bool:
+        text = self.page.text
+        match = words.pattern("lists", "aside", self.page.language).search(text.lower, start, end)
+        return match is not None and text.element_at(match.start()).tag in ("h2", "h3", "h4")
+
+    def with_unseeded(self, series: list[HtmlElement]) -> list[HtmlElement]:
+        """The series and its like that hold no seed, such as sold-out tiles with no price, in page order."""
+        tags = [series[0].tag]
+        level = series
+        while len(level := list(dict.fromkeys(_parents(level)))) > 1:
+            tags.append(level[0].tag)
+        members = set(series)
+        for tag in reversed(tags):
+            known = next((element for element in series[0].iterancestors() if element.getparent() in level), series[0])
+            children = (child for parent in level for child in parent.iterchildren(tag))
+            level = [child for child in children if child in self._path_of or are_alike(child, known)]
+        return [element for element in level if element in members or element not in self._path_of]
+
+    def spread_series(self) -> Iterator[list[Tile]]:
+        """Records with no element of their own: each is a few siblings, in an order that repeats."""
+        for parent, holders in self.children.items():
+            if len(holders) > 1 and len(parent) >= len(holders) + 2 and not all(map(_has_link, holders[:3])):
+                children = list(parent.iterchildren("*"))
+                if len(segments := self._segments(children)) > 1:
+                    yield [tile for segment in segments for tile in self._tiles_of(segment)]
+            elif parent.tag in ("table", "tbody") and len(holders) == 1 and 1 < len(parent) <= 5:
+                if len(tiles := self._tiles_of(list(parent.iterchildren("*")))) > 1:
+                    yield tiles
+
+    def _segments(self, children: list[HtmlElement]) -> list[list[HtmlElement]]:
+        """Cut before each child of one kind: the earliest kind that gives the most pieces with a link and a seed."""
+        kinds = [(child.tag, _has_link(child), _has(child, "img"), child in self._path_of) for child in children]
+        repeated = [kind for kind, count in Counter(kinds).items() if count > 1 and any(kind[1:])]
+        best: list[list[HtmlElement]] = []
+        for opener in repeated[:4]:
+            cuts = [index for index, kind in enumerate(kinds) if kind == opener]
+            longest = min(max(end - start for start, end in pairwise(cuts)), _MAX_SPAN)
+            spans = [(start, min(end, start + longest)) for start, end in pairwise([*cuts, len(kinds)])]
+            whole = [
+                children[start:end]
+                for start, end in spans
+                if any(kind[1] for kind in kinds[start:end]) and any(kind[3] for kind in kinds[start:end])
+            ]
+            best = max(best, whole, key=len)
+        return best
+
+    def _tiles_of(self, segment: list[HtmlElement]) -> list[Tile]:
+        """Old shops put a row of pictures over a row of names over a row of prices."""
+        rows = [cells for row in segment if row.tag == "tr" and len(cells := list(row.iterchildren("td"))) > 1]
+        columns = [cells for cells in zip(*rows, strict=False) if any(cell in self._path_of for cell in cells)]
+        if len(rows) > 1 and len(columns) > 1 and all(any(map(_has_link, cells)) for cells in columns):
+            return [Tile(self.page.text, cells) for cells in columns]
+        ranges = self.page.text.run_ranges
+        following = segment[-1].getnext()
+        end = ranges[following][0] if following is not None and following in ranges else ranges[segment[-1]][1]
+        return [Tile(self.page.text, segment, [(ranges[segment[0]][0], end)])]
+
+
+def are_alike(one: HtmlElement, other: HtmlElement) -> bool:
+    """Half of the shorter list of classes is shared, which allows for "first", "odd" and "sold-out"."""
+    left, right = one.get("class") or "", other.get("class") or ""
+    if left == right:
+        return True
+    fewer, more = sorted((set(left.split()), set(right.split())), key=len)
+    return 2 * len(fewer & more) >= len(fewer) and (bool(fewer) or len(more) == 1)
+
+
+def _parents(elements: list[HtmlElement]) -> Iterator[HtmlElement]:
+    return (parent for element in elements if (parent := element.getparent()) is not None)
+
+
+def _has_link(element: HtmlElement) -> bool:
+    return _has(element, "a")
+
+
+def _has(element: HtmlElement, tag: str) -> bool:
+    return next(element.iter(tag), None) is not None

@@ -1,0 +1,148 @@
+"""Cut tiles into cells of text, and line the cells up in columns across the tiles."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction.fsfinder.tiles import Tile
+from b2c_miner.extraction.money import Amount
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.styles import hides, is_for_screen_readers, name_words
+from b2c_miner.extraction.text import BREAK, TOUCH
+
+_EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "mark", "font", "sup", "sub", "wbr", "abbr", "bdi"})
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_CONTROLS = frozenset({"button", "label", "option"})
+_NAMING_ATTRIBUTES = ("class", "itemprop", "data-testid", "data-test")
+_DIGITS = re.compile(r"\d+")
+
+
+class Slot:
+    """A place in the tiles' template. What follows from the place is worked out once, for every tile."""
+
+    __slots__ = ("_children", "in_control", "in_heading", "in_link", "is_unseen", "key", "name", "names", "tags")
+
+    def __init__(self, parent: "Slot | None" = None, element: HtmlElement | None = None) -> None:
+        self._children: dict[tuple[object, str | None], Slot] = {}
+        tag = "" if element is None else str(element.tag)
+        written = [] if element is None else [element.get(name) or "" for name in _NAMING_ATTRIBUTES]
+        self.name: str = written[1] or written[0] if written else ""
+        """Its own itemprop or classes."""
+        own_names = name_words(" ".join(written)[:300])
+        self.names: tuple[frozenset[str], ...] = (own_names, *parent.names[:2]) if parent else ()
+        """The words in its own names, its parent's and its grandparent's."""
+        self.tags: str = f"{parent.tags}/{tag}" if parent else ""
+        self.key = f"{self.tags}.{_DIGITS.sub('', self.name.strip().partition(' ')[0])}"
+        self.in_link: bool = tag == "a" or bool(parent and parent.in_link)
+        self.in_heading: bool = tag in _HEADINGS or bool(parent and parent.in_heading)
+        is_control = tag in _CONTROLS or (tag == "a" and not own_names.isdisjoint(("btn", "button")))
+        self.in_control: bool = is_control or bool(parent and parent.in_control)
+        is_unseen = element is not None and (hides(element) or is_for_screen_readers(element))
+        self.is_unseen: bool = is_unseen or bool(parent and parent.is_unseen)
+
+    def child(self, element: HtmlElement) -> "Slot":
+        key = (element.tag, element.get("class"))
+        if (slot := self._children.get(key)) is None:
+            slot = self._children[key] = Slot(self, element)
+        return slot
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    """One line of one element, with the emphasis inside it."""
+
+    text: str
+    element: HtmlElement
+    slot: Slot
+    start: int
+    end: int
+    has_amount: bool
+    column: tuple[str, int] = ("", 0)
+    """The slot's key, and how many cells before it in the tile have the same."""
+    uses: int = 1
+    """In how many tiles the text stands."""
+    is_constant: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    """A tile, cut into cells."""
+
+    tile: Tile
+    cells: list[Cell]
+    amounts: list[Amount]
+
+
+class Grid:
+    """The rows of one list."""
+
+    def __init__(self, page: Page, tiles: list[Tile], *, priced: bool) -> None:
+        self.priced = priced
+        """Otherwise an amount, such as a salary, is a value like any other."""
+        self._slots: dict[HtmlElement, Slot] = {}
+        self._top = Slot()
+        self.rows = [self._row(tile, tile.amounts(page)) for tile in tiles]
+        uses = Counter(text for row in self.rows for text in {cell.text for cell in row.cells})
+        most = max(1, 0.8 * len(tiles))
+        for row in self.rows:
+            for cell in row.cells:
+                cell.uses = uses[cell.text]
+                cell.is_constant = cell.uses > most
+
+    def slot_of(self, element: HtmlElement) -> Slot:
+        slots = self._slots
+        unplaced = []
+        node: HtmlElement | None = element
+        while node is not None and node not in slots:
+            unplaced.append(node)
+            node = node.getparent()
+        slot = self._top if node is None else slots[node]
+        for step in reversed(unplaced):
+            slot = slots[step] = slot.child(step)
+        return slot
+
+    def _row(self, tile: Tile, amounts: list[Amount]) -> Row:
+        for element in tile.elements:
+            # A tile's own classes often hold its id and state, and would give each tile slots of its own.
+            is_plain = len(tile.elements) == 1 and element.tag != "a"
+            self._slots[element] = self._top if is_plain else self._top.child(element)
+        cells = [cell for first, last in tile.run_ranges for cell in self._cells(tile, first, last, amounts)]
+        seen: dict[str, int] = {}
+        for cell in cells:
+            key = cell.slot.key
+            seen[key] = count = seen.get(key, -1) + 1
+            cell.column = (key, count)
+        return Row(tile, cells, amounts)
+
+    def _cells(self, tile: Tile, first: int, last: int, amounts: list[Amount]) -> list[Cell]:
+        text = tile.text
+        runs, owners, starts, string = text.runs, text.owners, text.starts, text.string
+        priced = {run for one in amounts for run in range(text.run_at(one.start), text.run_at(one.end - 1) + 1)}
+        cells: list[Cell] = []
+        cell = None
+        for index in range(first, last):
+            element, start, has_amount = owners[index], starts[index], index in priced
+            while element.tag in _EMPHASIS and element not in tile.elements and not element.get("class"):
+                element = element.getparent()  # type: ignore[assignment]
+            slot = self.slot_of(element)
+            gap = string[start - 1]
+            if cell and gap != BREAK and has_amount == cell.has_amount and _flows(cell, element, slot):
+                cell.text += runs[index] if gap == TOUCH else f" {runs[index]}"
+                cell.end = starts[index + 1]
+                if len(slot.tags) < len(cell.slot.tags):
+                    cell.element, cell.slot = element, slot
+            else:
+                cell = Cell(runs[index], element, slot, start, starts[index + 1], has_amount)
+                cells.append(cell)
+        return cells
+
+
+def _flows(cell: Cell, element: HtmlElement, slot: Slot) -> bool:
+    """The element's text goes on with the cell's sentence, as a highlighted search word does."""
+    if element is cell.element:
+        return True
+    if slot.in_link != cell.slot.in_link or slot.is_unseen != cell.slot.is_unseen:
+        return False
+    return element.getparent() is cell.element or cell.element.getparent() is element

@@ -1,0 +1,125 @@
+"""Which series of blocks is the page's main list."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import islice
+from statistics import fmean
+from typing import NamedTuple, TypeVar
+
+from b2c_miner.extraction.fsfinder.blocks import Blocks
+from b2c_miner.extraction.fsfinder.surroundings import Surroundings
+from b2c_miner.extraction.fsfinder.tiles import Tile, leads_on
+from b2c_miner.extraction.page import Page
+
+_EVEN_SCORE = 1.4
+_SAMPLE = 6
+_FINALISTS = 12
+_MIN_QUALITY = 0.2
+_NAME = re.compile(r"[^\W\d_]{3}|[\u0e00-\ud7ff]{2}")
+_USUAL_LENGTH = 900
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Structure:
+    """One series of tiles, and the case for its being the main list."""
+
+    tiles: list[Tile]
+    quality: float
+    """From 0 to 1: how much its tiles look like whole, different records."""
+    is_spread: bool = False
+    unseeded: int = 0
+    """How many of the tiles are there only for being like the others."""
+    standing: float = 1.0
+    """What its place on the page says: above 1 for the main content, below for a carousel or a menu."""
+    reasons: list[str] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return float((len(self.tiles) - self.unseeded) ** 0.6 * self.quality * self.standing)
+
+    @property
+    def likelihood(self) -> float:
+        """From 0 to 1, that the page is a list of these."""
+        odds = (self.score / _EVEN_SCORE) ** 2
+        return odds / (1 + odds)
+
+
+class _Glance(NamedTuple):
+    links: frozenset[str]
+    has_picture: bool
+    text: str
+
+
+def rank_structures(page: Page, blocks: Blocks, *, needs_pictures: bool) -> list[Structure]:
+    """The best first."""
+    structures = []
+    for series in blocks.series():
+        sample = [Tile(page.text, (element,)) for element in _sample(series)]
+        if (quality := _quality(sample, needs_pictures=needs_pictures)) >= _MIN_QUALITY:
+            structures.append(Structure([Tile(page.text, (element,)) for element in series], quality))
+    for tiles in blocks.spread_series():
+        if (quality := _quality(_sample(tiles), needs_pictures=needs_pictures)) >= _MIN_QUALITY:
+            structures.append(Structure(tiles, 0.9 * quality, is_spread=True))
+    finalists = _distinct(sorted(structures, key=_merit, reverse=True))
+    surroundings = Surroundings(page) if finalists else None
+    for structure in finalists:
+        for factor, reason in surroundings.weigh(structure.tiles) if surroundings else ():
+            structure.standing *= factor
+            structure.reasons.append(reason)
+    finalists.sort(key=lambda structure: -structure.score)
+    if finalists and not (best := finalists[0]).is_spread:
+        elements = blocks.with_unseeded([tile.root for tile in best.tiles])
+        best.unseeded = len(elements) - len(best.tiles)
+        best.tiles = [Tile(page.text, (element,)) for element in elements]
+    return finalists
+
+
+def _merit(structure: Structure) -> tuple[float, int]:
+    """Of equals, a series is best taken whole at its outermost, and a lone tile at its innermost."""
+    first = structure.tiles[0]
+    length = first.end - first.start
+    return round(structure.score, 2), length if len(structure.tiles) > 1 else -length
+
+
+def _distinct(structures: list[Structure]) -> list[Structure]:
+    """Without the rows around a better series, and the parts inside one."""
+    kept: list[Structure] = []
+    for structure in structures:
+        if not any(_repeats(structure, better) for better in kept):
+            kept.append(structure)
+            if len(kept) == _FINALISTS:
+                break
+    return kept
+
+
+def _repeats(one: Structure, other: Structure) -> bool:
+    start, end = one.tiles[0].start, one.tiles[-1].end
+    other_start, other_end = other.tiles[0].start, other.tiles[-1].end
+    return min(end, other_end) - max(start, other_start) > 0.5 * min(end - start, other_end - other_start)
+
+
+def _sample(members: list[T]) -> list[T]:
+    return members if len(members) <= _SAMPLE else members[:: len(members) // _SAMPLE][:_SAMPLE]
+
+
+def _quality(tiles: list[Tile], *, needs_pictures: bool) -> float:
+    glances = [_glance(tile) for tile in tiles]
+    uses = Counter(link for glance in glances for link in glance.links)
+    variety = len({(glance.text, glance.links) for glance in glances}) / len(glances)
+    marks = []
+    for glance in glances:
+        has_own_link = any(uses[link] <= max(1, len(tiles) // 3) for link in glance.links)
+        mark = 1.0 if has_own_link else 0.45 if glance.has_picture else 0.1
+        mark *= 1.0 if glance.has_picture else 0.5 if needs_pictures else 0.9
+        mark *= 1.0 if _NAME.search(glance.text) else 0.4
+        marks.append(mark * (0.7 if len(tiles) < 4 and len(glance.text) > _USUAL_LENGTH else 1.0))
+    return fmean(marks) * variety
+
+
+def _glance(tile: Tile) -> _Glance:
+    links = frozenset(href for link in islice(tile.iter("a"), 10) if leads_on(href := link.get("href", "")))
+    has_picture = next(tile.iter("img", "picture", "amp-img"), None) is not None
+    return _Glance(links, has_picture, tile.text.string[tile.start : tile.end])

@@ -1,0 +1,118 @@
+"""What a series' place on the page says of it: the main content, or a carousel, a menu or a cart."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction import words
+from b2c_miner.extraction.fsfinder.tiles import Tile
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.pagination import pager_offsets
+from b2c_miner.extraction.styles import is_hidden, name_words
+
+_FURNITURE = (0.2, "in a menu, header, footer or cart")
+_OTHERS = (0.3, "named as a block of other products")
+_CAROUSEL = (0.45, "in a carousel")
+_SIDEBAR = (0.5, "in a sidebar")
+_PLACE_OF_TAG = {"nav": _FURNITURE, "header": _FURNITURE, "footer": _FURNITURE, "dialog": _FURNITURE, "aside": _SIDEBAR}
+_PLACE_OF_NAME = {
+    name: place
+    for place, names in {
+        _FURNITURE: "menu megamenu submenu dropdown navbar footer minicart minibasket cart basket modal popup drawer "
+        "autocomplete predictive",
+        _OTHERS: "related upsell upsells crosssell recommendation recommendations recommended recommend recs reco "
+        "similar recently viewed bestseller bestsellers popular trending sponsored suggestions",
+        _CAROUSEL: "carousel slider swiper slick owl splide flickity glide slideshow slides scroller",
+        _SIDEBAR: "sidebar aside",
+    }.items()
+    for name in names.split()
+}
+# Such a class tells of the layout or state around the element, not of what the element is.
+_STATE_CLASS = re.compile(r"\S*(?:(?<![a-z])(?:has|with|no|is|enable|show|not)[-_]|[:\[])\S*")
+_HEADING_REACH = 120
+_CONTROL_REACH = 700
+_PAGER_REACH = 250
+
+
+class Surroundings:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        headings = (heading for heading in islice(page.root.iter("h1"), 5) if page.text.of(heading))
+        self.heading = next(headings, None)
+        # What holds the main heading is the page's frame, whatever it is called.
+        self.frame = {page.root, *page.root.iterchildren("body")}
+        if self.heading is not None:
+            self.frame.update(self.heading.iterancestors())
+
+    def weigh(self, tiles: list[Tile]) -> Iterator[tuple[float, str]]:
+        """Factors on the series' score, each with its reason."""
+        page, start, end = self.page, tiles[0].start, tiles[-1].end
+        yield from self._places(tiles)
+        if is_hidden(page, tiles[0].root) and is_hidden(page, tiles[-1].root):
+            yield 0.4, "hidden"
+        has_controls = follows_list_controls(page, start)
+        if has_controls:
+            yield 1.8, "after a sort order or a count of results"
+        elif heading := self._heading_for_others(start):
+            yield 0.35, f"under the heading {heading!r}"
+        if any(-_PAGER_REACH <= offset - end <= _PAGER_REACH for offset in pager_offsets(page)):
+            yield 1.8, "before a pager"
+        if self.heading is not None:
+            distance = start - page.text.span(self.heading)[1]
+            if end <= page.text.span(self.heading)[0]:
+                yield 0.6, "above the main heading"
+            elif 0 <= distance <= _HEADING_REACH:
+                yield 1.3, "right under the main heading"
+
+    def _places(self, tiles: list[Tile]) -> set[tuple[float, str]]:
+        places = set()
+        half = len(self.page.text.string) / 2
+        for element in tiles[0].root.iterancestors():
+            start, end = self.page.text.span(element)
+            if element in self.frame or (end - start > half and element.tag not in _PLACE_OF_TAG):
+                break
+            places.update(_places_of(element))
+        if _CAROUSEL in _places_named(tiles[0].root.get("class") or ""):
+            places.add(_CAROUSEL)
+        return places
+
+    def _heading_for_others(self, start: int) -> str | None:
+        text = self.page.text
+        floor = max(start - _HEADING_REACH // 2, 0)
+        if self.heading is not None and (heading_end := text.span(self.heading)[1]) <= start:
+            floor = max(floor, heading_end)
+        for match in words.pattern("lists", "aside").finditer(text.lower, floor, start):
+            if text.element_at(match.start()).tag not in ("a", "li", "option", "label", "button"):
+                return text.runs[text.run_at(match.start())]
+        return None
+
+
+def follows_list_controls(page: Page, start: int) -> bool:
+    text = page.text
+    if words.pattern("lists", "controls").search(text.lower, max(start - _CONTROL_REACH // 3, 0), start):
+        return True
+    return any(
+        0 <= start - text.span(menu)[0] <= _CONTROL_REACH and _sorts(menu)
+        for menu in islice(page.root.iter("select"), 20)
+    )
+
+
+def _sorts(menu: HtmlElement) -> bool:
+    names = " ".join(menu.values()).lower()
+    return "sort" in names or "order" in names.replace("border", "")
+
+
+def _places_of(element: HtmlElement) -> Iterator[tuple[float, str]]:
+    if place := _PLACE_OF_TAG.get(str(element.tag)):
+        yield place
+    for names in (element.get("class"), element.get("id"), str(element.tag)):
+        yield from _places_named(names or "")
+
+
+@lru_cache(maxsize=2048)
+def _places_named(names: str) -> frozenset[tuple[float, str]]:
+    parts = name_words(_STATE_CLASS.sub("", names[:300]))
+    return frozenset(_PLACE_OF_NAME[part] for part in parts & _PLACE_OF_NAME.keys())

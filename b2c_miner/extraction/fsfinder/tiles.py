@@ -1,0 +1,58 @@
+"""A tile: the part of a page that shows one record of a list."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction.money import Amount, amounts_between
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.text import RenderedText
+
+_ADDRESS_ATTRIBUTES = ("data-href", "data-url", "data-link", "data-product-url", "href")
+_ADDRESS_IN_SCRIPT = re.compile(r"""(?:location(?:\.href)?\s*=|(?:open|assign)\()\s*['"]([^'"]+)""")
+
+
+class Tile:
+    """Usually one element. A record may also span several siblings, or one column of several table rows."""
+
+    __slots__ = ("elements", "end", "run_ranges", "start", "text")
+
+    def __init__(
+        self, text: RenderedText, elements: Sequence[HtmlElement], run_ranges: Sequence[tuple[int, int]] = ()
+    ) -> None:
+        self.text = text
+        self.elements = elements
+        self.run_ranges = run_ranges or [text.run_ranges[element] for element in elements]
+        self.start = text.starts[self.run_ranges[0][0]]
+        self.end = text.starts[self.run_ranges[-1][1]]
+
+    @property
+    def root(self) -> HtmlElement:
+        return self.elements[0]
+
+    def iter(self, *tags: str) -> Iterator[HtmlElement]:
+        if len(self.elements) == 1:
+            return self.elements[0].iter(*tags)
+        return chain.from_iterable(element.iter(*tags) for element in self.elements)
+
+    def amounts(self, page: Page) -> list[Amount]:
+        starts = self.text.starts
+        spans = (amounts_between(page, starts[first], starts[last]) for first, last in self.run_ranges)
+        return list(chain.from_iterable(spans))
+
+    def scripted_address(self) -> str | None:
+        """Where a click leads, in a tile that has no link."""
+        for element in self.iter("*"):
+            if match := _ADDRESS_IN_SCRIPT.search(element.get("onclick") or ""):
+                return match[1]
+            if element.tag != "use" and (
+                address := next(filter(leads_on, map(element.get, _ADDRESS_ATTRIBUTES)), None)
+            ):
+                return address
+        return None
+
+
+def leads_on(href: str | None) -> bool:
+    return bool(href) and not (href or "").startswith(("#", "javascript:", "mailto:", "tel:"))

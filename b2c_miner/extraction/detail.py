@@ -1,23 +1,63 @@
 """The one record of a product page, and how sure we are that the page is one."""
 
+from collections.abc import Callable
 from math import exp
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from b2c_miner.extraction import money
 from b2c_miner.extraction.fields.availability import availability_options, read_availability
 from b2c_miner.extraction.fields.brand import brand_options, read_brand, read_brand_url
+from b2c_miner.extraction.fields.breadcrumbs import read_breadcrumbs
 from b2c_miner.extraction.fields.buttons import buy_buttons
 from b2c_miner.extraction.fields.codes import read_gtin, read_mpn, read_sku, sku_options
 from b2c_miner.extraction.fields.condition import read_condition
+from b2c_miner.extraction.fields.description import read_description
+from b2c_miner.extraction.fields.gallery import read_images
 from b2c_miner.extraction.fields.labelled import labelled
 from b2c_miner.extraction.fields.layout import layout_of
 from b2c_miner.extraction.fields.options import Option, explain
-from b2c_miner.extraction.fields.price import price_options, read_list_price, read_price
+from b2c_miner.extraction.fields.price import Price, price_options, read_currency, read_list_price, read_price
+from b2c_miner.extraction.fields.rating import read_rating, read_review_count
+from b2c_miner.extraction.fields.seller import read_seller
+from b2c_miner.extraction.fields.shipping import read_delivery_time, read_return_policy, read_shipping_cost
 from b2c_miner.extraction.fields.specs import read_specs
 from b2c_miner.extraction.fields.stated import stated_on
 from b2c_miner.extraction.fields.title import read_title, title_options
+from b2c_miner.extraction.fields.variants import read_variants
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.record import Candidate, Record
+
+Reader = Callable[[Page], Option[Any] | None]
+
+
+def _part(read: Reader, take: Callable[[Any], object]) -> Reader:
+    return lambda page: (option := read(page)) and Option(take(option.value), option.method, option.raw)
+
+
+READERS: dict[str, Reader] = {
+    "title": _part(read_title, attrgetter("text")),
+    "price": _part(read_price, attrgetter("value")),
+    "list_price": read_list_price,
+    "availability": read_availability,
+    "condition": read_condition,
+    "brand": read_brand,
+    "brand_url": read_brand_url,
+    "sku": read_sku,
+    "gtin": read_gtin,
+    "mpn": read_mpn,
+    "image": _part(read_images, itemgetter(0)),
+    "images": read_images,
+    "description": read_description,
+    "breadcrumbs": read_breadcrumbs,
+    "rating": read_rating,
+    "review_count": read_review_count,
+    "seller": read_seller,
+    "shipping_cost": read_shipping_cost,
+    "delivery_time": read_delivery_time,
+    "return_policy": read_return_policy,
+    "variants": read_variants,
+}
+"""By the field of `Record` that each fills. Any one may be called alone."""
 
 
 @per_page
@@ -36,40 +76,37 @@ def detail_evidence(page: Page) -> Candidate:
     stock = read_availability(page)
     evidence.weigh(2.0 if not price and not buttons else 0.5, "a word on stock", stock and stock.score > 2)
     evidence.weigh(-1.5, "no heading", layout.heading is None)
-    score = 1 / (1 + exp(-evidence.score))
-    return Candidate("kind", "detail", round(score, 3), explain("kind", [evidence], None)[0].reasons)
+    return Candidate(
+        "kind", "detail", round(_squashed(evidence.score), 3), explain("kind", [evidence], None)[0].reasons
+    )
 
 
 def read_detail(page: Page) -> Record | None:
     """None when the page has no name for a product."""
-    title = read_title(page)
-    if title is None:
+    if read_title(page) is None:
         return None
-    price, brand = read_price(page), read_brand(page)
-    found: dict[str, Option[Any] | None] = {
-        "title": Option(title.value.text, title.method, title.raw),
-        "price": price and Option(price.value.value, price.method, price.raw),
-        "list_price": price and read_list_price(page, price.value),
-        "availability": read_availability(page),
-        "condition": read_condition(page, title.value.text),
-        "brand": brand,
-        "brand_url": brand and read_brand_url(page, brand.value),
-        "sku": read_sku(page),
-        "gtin": read_gtin(page),
-        "mpn": read_mpn(page),
-    }
-    fields = {name: option for name, option in found.items() if option}
-    specs = read_specs(page)
-    currency = money.currency_of(page, price.value.shown.symbol if price and price.value.shown else None)
+    found = {name: option for name, read in READERS.items() if (option := read(page))}
+    specs, price = read_specs(page), read_price(page)
+    currency = read_currency(page)
     return Record(
-        **{name: option.value for name, option in fields.items()},
+        **{name: option.value for name, option in found.items()},
         url=page.url or None,
         currency=currency.code,
         currency_assumed=currency.assumed,
         attributes={name: option.value for name, option in specs.items()},
-        confidence=detail_evidence(page).score,
-        sources={name: option.source for name, option in (specs | fields).items()},
+        confidence=round(detail_evidence(page).score * (_certainty(price, price_options(page)) if price else 0.8), 3),
+        sources={name: option.source for name, option in (specs | found).items()},
     )
+
+
+def _certainty(chosen: Option[Price], options: list[Option[Price]]) -> float:
+    """By its lead over the best option that gives another amount."""
+    rival = max((option.score for option in options if option.value.value != chosen.value.value), default=0.0)
+    return _squashed(chosen.score - max(rival, 0.0))
+
+
+def _squashed(score: float) -> float:
+    return 1 / (1 + exp(-score))
 
 
 def detail_candidates(page: Page) -> list[Candidate]:

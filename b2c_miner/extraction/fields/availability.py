@@ -21,7 +21,7 @@ from b2c_miner.extraction.text import lower
 from b2c_miner.record import Availability
 
 _TERMS = {
-    Availability.IN_STOCK: "instock limitedavailability onlineonly instoreonly available availablefororder lowstock true",
+    Availability.IN_STOCK: "instock limitedavailability onlineonly instoreonly available availablefororder true",
     Availability.OUT_OF_STOCK: "outofstock soldout discontinued oos unavailable notavailable reserved false",
     Availability.PREORDER: "preorder presale",
     Availability.BACKORDER: "backorder onbackorder madetoorder",

@@ -47,9 +47,11 @@ def read_brand(page: Page) -> Option[str] | None:
     return best(brand_options(page), 2.0)
 
 
-def read_brand_url(page: Page, brand: str) -> Option[str] | None:
+def read_brand_url(page: Page) -> Option[str] | None:
     """A link to a host that bears the brand's name. A shop's own page about the brand does not count."""
-    name, own_host = _squeezed(brand), _host(page.url)
+    if (brand := read_brand(page)) is None:
+        return None
+    name, own_host = _squeezed(brand.value), _host(page.url)
     for maker in (maker for product in stated_on(page).products for maker in product.children("brand", "manufacturer")):
         for url in filter(None, map(page.absolute, maker.texts("url", "sameAs"))):
             if _host(url) != own_host and (_bears(url, name) or _is_home_page(url)):

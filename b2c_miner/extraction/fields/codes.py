@@ -100,7 +100,7 @@ def _shown(page: Page, field: str, weight: float) -> Iterator[Option[str]]:
 
 
 def _addressed(page: Page) -> Iterator[Option[str]]:
-    """A code in the address that the order form sends too, or that the page shows, is the shop's number for the item."""
+    """A code in the address is the shop's number for the item, if the order form sends it or the page shows it."""
     address = unquote(page.url.partition("//")[2].partition("/")[2].partition("#")[0])[:500]
     codes = [number or code for number, code in _ADDRESS_CODE.findall(address)]
     if not codes:

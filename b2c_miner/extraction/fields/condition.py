@@ -4,6 +4,7 @@ from b2c_miner.extraction import words
 from b2c_miner.extraction.fields.labelled import labelled
 from b2c_miner.extraction.fields.options import VISIBLE, Option
 from b2c_miner.extraction.fields.stated import stated_on
+from b2c_miner.extraction.fields.title import read_title
 from b2c_miner.extraction.markup.item import short_name
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.text import lower
@@ -21,10 +22,11 @@ def condition_of(text: str | None) -> Condition | None:
     return next((condition for condition in order if words.pattern("product", condition).search(said)), None)
 
 
-def read_condition(page: Page, title: str) -> Option[Condition] | None:
+def read_condition(page: Page) -> Option[Condition] | None:
     """Templates hard-code NewCondition, so what the page says comes first."""
     said = [Option(one.value, VISIBLE, one.value) for one in labelled(page, "condition") if one.is_explicit]
-    said += [Option(phrase, VISIBLE, title) for phrase in _set_apart(lower(title))]
+    if title := read_title(page):
+        said += [Option(phrase, VISIBLE, title.raw) for phrase in _set_apart(lower(title.value.text))]
     for option in (*said, *stated_on(page).find("itemCondition")):
         if condition := condition_of(option.value):
             return Option(condition, option.method, option.raw)

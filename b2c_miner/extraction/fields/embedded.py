@@ -36,17 +36,22 @@ _MAX_TRIES = 6
 
 
 @per_page
-def embedded_product(page: Page) -> Item | None:
+def embedded_objects(page: Page) -> list[dict[str, Any]]:
     """State runs to megabytes, so only the objects that bear the product's name are decoded."""
     title = read_title(page)
     if title is None:
-        return None
+        return []
     name = words_of(title.value.text)
+    nodes = islice(_objects_naming(page, title.value.text), _MAX_TRIES)
+    return [node for node in nodes if likeness(words_of(item_of(node).text("name") or ""), name) >= 0.75]
+
+
+@per_page
+def embedded_product(page: Page) -> Item | None:
+    """What those objects say together; the first to give a value wins."""
     merged = Item(frozenset(), STATE)
-    for node in islice(_objects_naming(page, title.value.text), _MAX_TRIES):
-        item = item_of(node)
-        if likeness(words_of(item.text("name") or ""), name) >= 0.75:
-            merged.properties = item.properties | merged.properties
+    for node in embedded_objects(page):
+        merged.properties = item_of(node).properties | merged.properties
     return merged if len(merged.properties) > 1 else None
 
 

@@ -13,9 +13,11 @@ from b2c_miner.extraction.fields.embedded import embedded_product
 from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best
 from b2c_miner.extraction.fields.stated import list_price_of, offers_of, price_of, stated_on
+from b2c_miner.extraction.markup import Item
 from b2c_miner.extraction.money import Amount, Label
 from b2c_miner.extraction.money.labels import is_stated_price
 from b2c_miner.extraction.money.scan import PRICE_NAMES
+from b2c_miner.extraction.money.symbols import codes_by_symbol
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_hidden, is_struck
 
@@ -56,10 +58,21 @@ def read_price(page: Page) -> Option[Price] | None:
     return best(price_options(page), _ENOUGH)
 
 
-def read_list_price(page: Page, price: Price) -> Option[Decimal] | None:
+def read_currency(page: Page) -> money.Currency:
+    price = read_price(page)
+    if price is None or price.value.shown is None:
+        code = next((code.upper() for offer in _stated_offers(page) if (code := offer.text("priceCurrency"))), None)
+        return money.currency_of(page, code if code and code.lower() in codes_by_symbol() else None)
+    return money.currency_of(page, price.value.shown.symbol)
+
+
+def read_list_price(page: Page) -> Option[Decimal] | None:
     """The former price that stands beside the price; the markup's, when the page draws neither."""
+    if (chosen := read_price(page)) is None:
+        return None
+    price = chosen.value
     if price.shown is None:
-        stated = ((offer, list_price_of(offer)) for offer in stated_on(page).offers if price_of(offer) == price.value)
+        stated = ((offer, list_price_of(offer)) for offer in _stated_offers(page) if price_of(offer) == price.value)
         return next((Option(was, offer.method, str(was)) for offer, was in stated if was and was > price.value), None)
     copies = [option.value.shown for option in price_options(page) if option.value.value == price.value]
     for copy in dict.fromkeys([price.shown, *copies[:4]]):
@@ -68,13 +81,16 @@ def read_list_price(page: Page, price: Price) -> Option[Decimal] | None:
     return None
 
 
-def _stated_options(page: Page) -> Iterator[Option[Price]]:
+def _stated_offers(page: Page) -> list[Item]:
     offers = stated_on(page).offers
-    if not any(map(price_of, offers)) and (embedded := embedded_product(page)):
-        offers = offers_of(embedded)
+    embedded = None if any(map(price_of, offers)) else embedded_product(page)
+    return offers_of(embedded) if embedded else offers
+
+
+def _stated_options(page: Page) -> Iterator[Option[Price]]:
     addressed = _ADDRESSED_VARIANT.search(page.url)
     seen = set()
-    for offer in offers[:200]:
+    for offer in _stated_offers(page)[:200]:
         is_addressed = addressed and addressed[0][1:] in (offer.text("url") or "")
         if (value := price_of(offer)) and (value not in seen or is_addressed):
             seen.add(value)

@@ -85,7 +85,7 @@ def price_of(offer: Item) -> Decimal | None:
 
 def list_price_of(offer: Item) -> Decimal | None:
     references = (part for part in offer.children("priceSpecification") if _is_reference(part))
-    return next((stated_amount(part.text("price")) for part in references), None)
+    return next((stated_amount(part.text("price")) for part in references), stated_amount(offer.text("listPrice")))
 
 
 def stated_amount(text: str | None) -> Decimal | None:
@@ -109,13 +109,12 @@ def _own_products(page: Page, described: list[Item]) -> list[Item]:
     headings = [page.text.of(heading) for heading in islice(page.root.iter("h1"), 8)]
     names = [words_of(text) for text in (page.title, page.meta.get("og:title", ""), *headings) if text]
     fits = {item: _fit(page, item, names, is_alone=len(described) == 1) for item in described[:200]}
-    leader = max(fits, key=fits.__getitem__)
+    ranked = sorted(fits, key=lambda item: -fits[item])
+    leader = ranked[0]
     if fits[leader] < 0.6:
         return []
     # A review widget repeats the product under the same name, and another syntax may name it differently.
-    own = {
-        item.method: item for item in sorted(reversed(fits), key=fits.__getitem__) if fits[item] >= fits[leader] - 0.5
-    }
+    own = {item.method: item for item in reversed(ranked) if fits[item] >= fits[leader] - 0.5}
     twins = [item for item in fits if item.text("name") == leader.text("name") and item.role in _OWN_ROLES]
     return sorted(dict.fromkeys([*own.values(), *twins]), key=lambda item: (item.method != "json-ld", -fits[item]))
 

@@ -1,0 +1,83 @@
+"""The pictures of the product."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
+from b2c_miner.extraction.fields.options import VISIBLE, Option, share_in, words_of
+from b2c_miner.extraction.fields.stated import stated_on
+from b2c_miner.extraction.images import image_url
+from b2c_miner.extraction.page import Page, per_page
+
+_MAX_IMAGES = 20
+_MAX_WEIGHED = 30
+_GALLERY_NAMES = frozenset(
+    {"gallery", "zoom", "media", "photo", "photos", "thumbnails", "thumbs", "fotorama", "images"}
+)
+_DECORATION = re.compile(
+    r"logo|icon|sprite|badge|banner|payment|flag|stars?\b|rating|avatar|button|\.svg|\.gif", re.IGNORECASE
+)
+_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif)(?:\?|$)", re.IGNORECASE)
+_SIZE_IN_NAME = re.compile(r"[-_]\d{2,4}x\d{0,4}(?=\.)|\._[\w,]+_(?=\.)")
+
+
+@per_page
+def read_images(page: Page) -> Option[tuple[str, ...]] | None:
+    """The main picture first, and each picture once, whatever sizes it comes in."""
+    found = [*islice(_stated(page), 2 * _MAX_IMAGES)]
+    if len({_picture(option.value) for option in found}) < 2:
+        found += _shown(layout_of(page))
+    distinct: dict[str, Option[str]] = {}
+    for option in found:
+        distinct.setdefault(_picture(option.value), option)
+    urls = tuple(option.value for option in islice(distinct.values(), _MAX_IMAGES))
+    return Option(urls, found[0].method, found[0].raw) if urls else None
+
+
+def _stated(page: Page) -> Iterator[Option[str]]:
+    stated = [option for option in stated_on(page).find("image") if " " not in option.value or "/" in option.value]
+    # A shop with no picture to share gives its logo.
+    if not stated and (shared := page.meta.get("og:image")) and "logo" not in shared.lower():
+        stated = [Option(shared, "opengraph", shared)]
+    return (Option(url, option.method, option.raw) for option in stated if (url := page.absolute(option.value)))
+
+
+def _shown(layout: Layout) -> list[Option[str]]:
+    page = layout.page
+    start, end = layout.offer_span(before=500, after=1500)
+    title = words_of(page.text.between(layout.start, layout.end))
+    near = (image for image in page.root.iter("img") if start <= page.text.span(image)[0] <= end)
+    own = (image for image in near if image in page.text.run_ranges and not layout.elsewhere(image))
+    options = [option for image in islice(own, _MAX_WEIGHED) if (option := _weighed(layout, image, title))]
+    top = max((option.score for option in options), default=0.0)
+    return [option for option in options if option.score >= max(top - 1.0, 1.0)]
+
+
+def _weighed(layout: Layout, image: HtmlElement, title: frozenset[str]) -> Option[str] | None:
+    page, link = layout.page, next(image.iterancestors("a"), None)
+    is_enlarged = link is not None and _PICTURE_FILE.search(link.get("href", ""))
+    url = page.absolute(link.get("href")) if link is not None and is_enlarged else image_url(page, image)
+    if url is None:
+        return None
+    option = Option(url, VISIBLE, url)
+    width = image.get("width", "")
+    option.weigh(1.5 * layout.kinship(image), "in a box with the title")
+    option.weigh(2.0 * share_in(title, words_of(image.get("alt", ""))), "described by the title")
+    option.weigh(1.5, "in a gallery", is_enlarged or not names_of(image, 3).isdisjoint(_GALLERY_NAMES))
+    if width.isdecimal() and len(width) < 6:
+        option.weigh(1.0 if int(width) >= 200 else -2.0 * (int(width) < 50), f"{width} wide")
+    option.weigh(-3.0, "named as decoration", _DECORATION.search(url[-60:]))
+    option.weigh(-2.5, "a link to another page", link is not None and not is_enlarged and layout.leads_away(link))
+    return option
+
+
+def _picture(url: str) -> str:
+    path, _, query = url.partition("//")[2].partition("?")
+    if not _PICTURE_FILE.search(path):
+        return f"{path}?{query}"
+    # A short file name, such as 1.jpg, needs its folder to tell it from another.
+    name = _SIZE_IN_NAME.sub("", path.rpartition("/")[2])
+    return name if len(name) > 12 else _SIZE_IN_NAME.sub("", path)

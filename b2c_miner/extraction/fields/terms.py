@@ -1,0 +1,143 @@
+"""Shipping cost, delivery time and return policy, from the sentences that state them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from itertools import islice
+
+from b2c_miner.extraction import money, words
+from b2c_miner.extraction.fields.options import VISIBLE, Option, best
+from b2c_miner.extraction.money import Label
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.text import BREAK, lower
+
+_SENTENCE_END = re.compile(r"[.!?](?=\s[A-ZÀ-ÞА-ЯΑ-Ω])|[\n。！|]")
+_LONGEST = 300
+_LABEL_LENGTH = 30
+_MAX_SENTENCES = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    start: int
+    end: int
+    text: str
+    folded: str
+
+    def says(self, key: str) -> re.Match[str] | None:
+        return words.pattern("policies", key).search(self.folded)
+
+
+def sentences_on_terms(page: Page, start: int, end: int) -> Iterator[Sentence]:
+    """Those that speak of delivery or returns. A bare label, such as "Shipping:", takes in the line below it."""
+    string, done = page.text.string, start
+    for topic in islice(_topics().finditer(page.text.lower, start, end), _MAX_SENTENCES):
+        if topic.start() < done:
+            continue
+        floor = max(topic.start() - _LONGEST, done)
+        first = max((stop.end() for stop in _SENTENCE_END.finditer(string, floor, topic.start() + 1)), default=floor)
+        done = last = _end_of_sentence(string, topic.end())
+        is_label = last - first <= min(_LABEL_LENGTH, len(topic[0]) + 12) and string[last - 1] == BREAK
+        if is_label and _is_only_a_label(page, first, last, topic.start()):
+            done = last = _end_of_sentence(string, last)
+        text = page.text.between(first, last).strip("| ")
+        yield Sentence(first, last, text, lower(text))
+
+
+def shipping_cost_in(page: Page, sentences: list[Sentence], price: Decimal | None = None) -> Option[Decimal] | None:
+    """The standard charge. Delivery that is free above some total is free only for a `price` above it."""
+    options = []
+    for sentence in sentences:
+        if not sentence.says("delivery") or _is_about_returns(sentence):
+            continue
+        if (cost := _cost(page, sentence, price)) is not None:
+            option = Option(cost, VISIBLE, sentence.text)
+            option.weigh(-1.0, "a special service", sentence.says("special") and not sentence.says("standard"))
+            option.weigh(0.5, "free for an order of this size", cost == 0 and price and sentence.says("threshold"))
+            options.append(option)
+    return best(options)
+
+
+def delivery_time_in(sentences: list[Sentence]) -> Option[str] | None:
+    options = []
+    for sentence in sentences:
+        if not sentence.says("delivery") or sentence.says("returns") or sentence.says("no_returns"):
+            continue
+        if span := _duration().search(sentence.folded) or sentence.says("soon"):
+            option = Option(sentence.text[span.start() : span.end()], VISIBLE, sentence.text)
+            option.weigh(-0.5, "a special service", sentence.says("special") and not sentence.says("standard"))
+            option.weigh(-0.3, "only the time to dispatch", sentence.says("handling"))
+            options.append(option)
+    return best(options, -1.0)
+
+
+def return_policy_in(sentences: list[Sentence]) -> Option[str] | None:
+    """The sentence that gives the time allowed; failing that, one that refuses returns or makes them free."""
+    options = []
+    for sentence in sentences:
+        refuses = sentence.says("no_returns")
+        if not (refuses or sentence.says("returns")) or sentence.text.endswith("?"):
+            continue
+        option = Option(sentence.text, VISIBLE, sentence.text)
+        option.weigh(2.0, "gives a period", _duration().search(sentence.folded))
+        option.weigh(1.0, "refuses returns or makes them free", refuses or sentence.says("free"))
+        option.weigh(-1.5, "the time that a refund takes", sentence.says("handling") or sentence.says("working"))
+        option.score = min(option.score, 2.0)  # of equals, the first states the rule and the rest its exceptions
+        options.append(option)
+    return best(options, 1.0)
+
+
+def _cost(page: Page, sentence: Sentence, price: Decimal | None) -> Decimal | None:
+    amounts = [one for one in money.amounts_between(page, sentence.start, sentence.end) if one.symbol]
+    charges = [one for one in amounts if money.label_of(page, one) is Label.SHIPPING]
+    if charges:
+        return charges[0].value
+    amounts = [one for one in amounts if one.value != price or sentence.says("threshold")]
+    if not _is_free(sentence):
+        # With no price in sight, as on a policy page, an amount in a sentence on delivery is its cost.
+        plain = (one for one in amounts if money.label_of(page, one) in (Label.PRICE, Label.UNIT, Label.ADD_ON))
+        return next((one.value for one in plain if price is None), None)
+    if not sentence.says("threshold"):
+        return Decimal(0)
+    return Decimal(0) if price and amounts and price >= max(one.value for one in amounts) else None
+
+
+def _is_free(sentence: Sentence) -> bool:
+    free, delivery = sentence.says("free"), sentence.says("delivery")
+    return bool(free and delivery and abs(free.start() - delivery.start()) <= 40)
+
+
+def _is_about_returns(sentence: Sentence) -> bool:
+    """ "Free shipping and returns" speaks of both; "return shipping is free" only of returns."""
+    returns, delivery = sentence.says("returns"), sentence.says("delivery")
+    return bool(returns and delivery and returns.start() < delivery.start())
+
+
+def _is_only_a_label(page: Page, start: int, end: int, topic: int) -> bool:
+    line = page.text.lower[start:end]
+    is_link = page.text.element_at(topic).tag in ("a", "button")
+    return not (is_link or any(map(str.isdigit, line)) or words.pattern("policies", "free").search(line))
+
+
+def _end_of_sentence(string: str, offset: int) -> int:
+    stop = _SENTENCE_END.search(string, offset, offset + _LONGEST)
+    return stop.end() if stop else min(offset + _LONGEST, len(string))
+
+
+@cache
+def _topics() -> re.Pattern[str]:
+    keys = ("delivery", "returns", "no_returns")
+    return re.compile(words.expression(word for key in keys for word in words.words("policies", key)))
+
+
+@cache
+def _duration() -> re.Pattern[str]:
+    """ "30-day", "2 to 4 working days", "3～5営業日"."""
+    period = words.expression(words.words("policies", "period"))
+    working = words.expression(words.words("policies", "working"))
+    return re.compile(
+        rf"(?<![\d.,])\d{{1,3}}(?: ?[-–~〜～/] ?\d{{1,3}}| [^\W\d]{{1,3}} \d{{1,3}})?\)?[ -]?"
+        rf"(?:(?:{working}|calendar) ?)?{period}(?: {working})?"
+    )

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from psycopg2.extras import execute_values
 from w3lib.encoding import html_to_unicode
@@ -90,9 +90,14 @@ def read(
     database: Database, *, site_id: int | None = None, newest_only: bool = False, limit: int | None = None
 ) -> Iterator[ArchivedPage]:
     """Archived pages in the order in which they were found, the captures of each oldest first."""
-    parameters = {"site_id": site_id, "newest_only": newest_only, "limit": limit}
-    for *columns, compressed in database.stream(queries["read"], parameters, rows_per_fetch=BODIES_PER_FETCH):
-        yield ArchivedPage(*columns, body=zstd.decompress(compressed))  # type: ignore[misc]
+    parameters = {"capture_id": None, "site_id": site_id, "newest_only": newest_only, "limit": limit}
+    return map(_page, database.stream(queries["read"], parameters, rows_per_fetch=BODIES_PER_FETCH))
+
+
+def find(cursor: Cursor, capture_id: int) -> ArchivedPage | None:
+    """None once its body has expired."""
+    cursor.execute(queries["read"], {"capture_id": capture_id, "site_id": None, "newest_only": False, "limit": 1})
+    return next(map(_page, cursor), None)
 
 
 def expire(cursor: Cursor, keep: timedelta) -> int:
@@ -100,6 +105,10 @@ def expire(cursor: Cursor, keep: timedelta) -> int:
     cursor.execute(queries["expire"], [keep])
     cursor.execute(queries["drop_unused_bodies"])
     return cursor.rowcount
+
+
+def _page(row: Any) -> ArchivedPage:
+    return ArchivedPage(**row._asdict() | {"body": zstd.decompress(row.body)})
 
 
 def _save_bodies(cursor: Cursor, captures: Sequence[Capture]) -> list[bytes | None]:

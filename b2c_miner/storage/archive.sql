@@ -43,12 +43,13 @@ WHERE unchanged.id = ANY (%s) AND capture.id = unchanged.id
 RETURNING capture.id, capture.page_id, capture.fetched_at, previous.fetched_at AS previous_at;
 
 -- name: read
-SELECT capture.id, page.site_id, page.url, capture.fetched_at, capture.pass_id, capture.content_type, capture.kind,
-       capture.wrapper, body.zstd
+SELECT capture.id AS capture_id, page.site_id, page.url, capture.fetched_at, capture.pass_id, capture.content_type,
+       capture.kind, capture.wrapper, body.zstd AS body
 FROM crawl.pages AS page
 JOIN crawl.captures AS capture ON capture.page_id = page.id
 JOIN crawl.bodies AS body ON body.digest = capture.digest
 WHERE (%(site_id)s IS NULL OR page.site_id = %(site_id)s)
+  AND (%(capture_id)s IS NULL OR capture.id = %(capture_id)s)
   AND (NOT %(newest_only)s OR capture.fetched_at = page.fetched_at)
 ORDER BY page.id, capture.fetched_at
 LIMIT %(limit)s;

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from http import HTTPStatus
 
-from b2c_miner.record import Extraction
+from b2c_miner.record import Extraction, Record
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -26,6 +26,8 @@ class Capture:
     etag: str | None = None
     last_modified: str | None = None
     part: int = 0
+    sheets: tuple[Record, ...] = ()
+    """The models that it describes, if it is a data sheet."""
 
     @property
     def is_gone(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from b2c_miner.storage import archive, catalog, history, listings, offers, revisits, sites
+from b2c_miner.storage import archive, catalog, currencies, history, listings, offers, revisits, sheets, sites
 from b2c_miner.storage.capture import Capture
 from b2c_miner.storage.sql import Cursor
 
@@ -21,7 +21,7 @@ def store(cursor: Cursor, captures: Sequence[Capture]) -> None:
     _lock_sites(cursor, captures)
     archived = archive.save(cursor, captures)
     capture_ids = [one.id for one in archived]
-    sites.note_findings(cursor, captures)
+    sites.note_fields(cursor, captures)
 
     corrected = offers.retract_sightings(cursor, capture_ids)
     sighted = offers.sight(cursor, archived)
@@ -36,13 +36,15 @@ def store(cursor: Cursor, captures: Sequence[Capture]) -> None:
     if gone := [one for one in archived if one.capture.is_gone]:
         reshaped |= listings.note_gone(cursor, gone)
     history.update(cursor, capture_ids, reshaped)
+    currencies.settle(cursor, archived)
     revisits.reschedule(cursor, [one.id for one in archived if one.is_newest])
+    to_match = sighted.to_match | sheets.attach(cursor, archived)
 
     # Last, because the catalogue has one lock for all sites.
-    if sighted.to_match:
-        catalog.place_offers(cursor, sorted(sighted.to_match))
-    if abandoned:
-        catalog.refresh_products(cursor, sorted(abandoned))
+    if to_match:
+        catalog.place_offers(cursor, sorted(to_match))
+    if outdated := abandoned | catalog.repriced_products(cursor, capture_ids):
+        catalog.refresh_products(cursor, sorted(outdated))
 
 
 def _lock_sites(cursor: Cursor, captures: Sequence[Capture]) -> None:

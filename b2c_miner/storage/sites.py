@@ -1,6 +1,5 @@
 """Sites, the seeds that name them, and what the crawl has learned about each."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -126,8 +125,8 @@ def note_failures(cursor: Cursor, failures: Sequence[Failure]) -> None:
     cursor.execute(queries["note_failures"], [as_json([failure._asdict() for failure in failures])])
 
 
-def note_findings(cursor: Cursor, captures: Sequence[Capture]) -> None:
-    """Add the fields and the currencies that these pages show to what is known of their sites."""
+def note_fields(cursor: Cursor, captures: Sequence[Capture]) -> None:
+    """Add the fields that these pages show to what is known of their sites."""
     fields = {
         (capture.site_id, capture.extraction.kind, field.name[:LONGEST_FIELD_NAME]): (field.type, position)
         for capture in captures
@@ -136,14 +135,6 @@ def note_findings(cursor: Cursor, captures: Sequence[Capture]) -> None:
     columns = ("site_id", "kind", "name", "type", "position")
     rows = [dict(zip(columns, (*key, *value), strict=True)) for key, value in fields.items()]
     cursor.execute(queries["note_fields"], [as_json(rows)])
-
-    stated: dict[int, set[str]] = defaultdict(set)
-    for capture in captures:
-        records = capture.extraction.records
-        stated[capture.site_id] |= {
-            record.currency for record in records if record.currency and not record.currency_assumed
-        }
-    cursor.execute(queries["note_currencies"], [as_json([{"id": key, "currencies": [*stated[key]]} for key in stated])])
 
 
 def _site(row: Any) -> Site:

@@ -39,12 +39,6 @@ SELECT * FROM crawl.sites
 WHERE key IN (lower(%(text)s), %(key)s) OR lower(name) = lower(%(text)s)
 ORDER BY key IN (lower(%(text)s), %(key)s) DESC, id;
 
--- name: note_currencies
-UPDATE crawl.sites AS site
-SET seen_currencies = ARRAY(SELECT DISTINCT unnest(site.seen_currencies || seen.currencies) ORDER BY 1)
-FROM jsonb_to_recordset(%s) AS seen (id integer, currencies text[])
-WHERE site.id = seen.id AND NOT site.seen_currencies @> seen.currencies;
-
 -- name: note_fields
 INSERT INTO crawl.site_fields
 SELECT * FROM jsonb_populate_recordset(NULL::crawl.site_fields, %s)

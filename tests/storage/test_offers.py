@@ -106,3 +106,22 @@ def test_a_site_keeps_its_schema_and_its_only_currency(shop):
     shop.store(shop.page(1, "22", currency="CHF"))
     with shop.database.transaction() as cursor:
         assert sites.find_site(cursor, "shop.example").currency is None
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_currency_that_one_page_states_settles_the_bare_dollars_on_the_others(shop, order):
+    def unsettled(path, written, **fields):
+        return shop.page(0, "20", at=path, title=path, sources={"price": Source("visible", written)}, **fields)
+
+    pages = [
+        unsettled("/a", "$20", currency="USD", currency_assumed=True),
+        unsettled("/b", "20 kr", currency=None),
+        shop.page(0, "30", at="/c", currency="CAD"),
+    ]
+    shop.store(*pages[::order])
+    assert [(offer.currency, offer.currency_assumed) for offer in shop.offers()] == [
+        ("CAD", False),
+        (None, False),
+        ("CAD", False),
+    ]
+    assert {row.currency for row in shop.rows("SELECT currency FROM aggregate.observations")} == {"CAD", None}

@@ -65,6 +65,7 @@ CREATE TABLE aggregate.offers (
 CREATE INDEX ON aggregate.offers (listing_id);
 CREATE INDEX ON aggregate.offers (product_id);
 CREATE INDEX ON aggregate.offers (site_id);
+CREATE INDEX unsettled_offers ON aggregate.offers (site_id) WHERE currency IS NULL OR currency_assumed;
 
 CREATE TABLE aggregate.sightings (
     offer_id     bigint NOT NULL REFERENCES aggregate.offers ON DELETE CASCADE,

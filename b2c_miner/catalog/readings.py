@@ -66,9 +66,10 @@ def quantity_readings(title: str, vocabulary: Vocabulary, expected: Sequence[str
                 yield Reading(match.start(), cue.end(), field, number, 3.5)
             elif field in expected:
                 # A 16 GB phone has that much storage, although the figure suits memory better.
-                plausible = low <= number <= high
-                if plausible or (quantity.unit.family == "GB" and number > 0):
-                    yield Reading(*match.span(), field, number, 1.5 if plausible else 0.8)
+                if low <= number <= high:
+                    yield Reading(*match.span(), field, number, 1.5)
+                elif quantity.unit.family == "GB" and number > 0:
+                    yield Reading(*match.span(), field, number, 0.6 + 0.4 * min(number / low, high / number))
             elif rule.get("anywhere") and low <= number <= high:
                 yield Reading(*match.span(), field, number, 1.0)
 

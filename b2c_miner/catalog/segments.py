@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from b2c_miner.catalog.readings import WORD, Reading, Terms, pattern_readings, quantity_readings, term_readings
 from b2c_miner.catalog.seeds import seeds
@@ -40,14 +40,21 @@ class Context:
     order: FieldOrder = field(default_factory=dict)
 
 
-def segment_title(title: str, context: Context, known: Mapping[str, Value] | None = None) -> list[Segment]:
-    """The parts of a title that are fields, in order. `known` holds what the record states elsewhere."""
-    title, known = title[:LONGEST_TITLE], known or {}
+def segment_title(
+    title: str, context: Context, known: Mapping[str, Value] | None = None, kind: Value | None = None
+) -> list[Segment]:
+    """The parts of a title that are fields, in order.
+
+    `known` holds what the record states elsewhere, and `kind` is its type of product should the title name none.
+    """
+    title, known = title[:LONGEST_TITLE], dict(known or {})
+    # A stated type ("Grill") is narrower than the one that a title names ("Microwave"), so it confirms nothing.
+    subtype = fold(str(known.pop("type", "")))
     terms = context.terms
     if isinstance(brand := known.get("brand"), str):
         terms = {**terms, fold(brand): [("brand", brand)]}
     words = list(_about_the_product(title, list(term_readings(title, context.vocabulary, terms))))
-    kind = next((reading.value for reading in words if reading.field == "type"), known.get("type"))
+    kind = next((reading.value for reading in words if reading.field == "type"), kind)
     expected = expected_fields(kind)
     readings = [
         *(word for word in words if word.field != "flavour" or "flavour" in expected),
@@ -56,7 +63,7 @@ def segment_title(title: str, context: Context, known: Mapping[str, Value] | Non
     ]
     readings = [_weigh(reading, expected, known) for reading in readings]
     chosen = _best_reading(readings, context.order)
-    if model := _model(title, chosen, expected):
+    if model := _model(title, chosen, expected, subtype):
         chosen = sorted([*chosen, model], key=lambda reading: reading.start)
     return [
         Segment(each.field, each.value, title[each.start : each.end], _is_certain(each, readings, known))
@@ -87,6 +94,8 @@ def _about_the_product(title: str, words: list[Reading]) -> Iterator[Reading]:
     types = [word for word in words if word.field == "type"]
     head = None
     for kind in types:
+        if any(word.field == "brand" and word.start < kind.end <= word.end for word in words) and len(types) > 1:
+            continue
         if kind.start < aside and (head is None or (kind.end > head.end and title[head.end : kind.start] in ("", " "))):
             head = kind
     for word in words:
@@ -124,7 +133,7 @@ def _order_bonus(path: list[Reading], reading: Reading, order: FieldOrder) -> fl
     return ORDER_WEIGHT * (forward - backward) / (forward + backward + 2)
 
 
-def _model(title: str, chosen: list[Reading], expected: Sequence[str]) -> Reading | None:
+def _model(title: str, chosen: list[Reading], expected: Sequence[str], subtype: str) -> Reading | None:
     """The few words between the brand and the next field. On food they are a description, and are left alone."""
     index = next((index for index, reading in enumerate(chosen) if reading.field == "brand"), None)
     if index is None or "flavour" in expected:
@@ -135,11 +144,11 @@ def _model(title: str, chosen: list[Reading], expected: Sequence[str]) -> Readin
         start = chosen[index].end
     end = chosen[index + 1].start if index + 1 < len(chosen) else len(title)
     run = re.match(r"[\s:–-]*((?:(?!\s[-–|/]\s)[^,;()|])*)", title[start:end])
-    words = run[1].split() if run else []
+    words = list(takewhile(lambda word: not subtype or fold(word) != subtype, run[1].split() if run else []))
     coded = [position for position, word in enumerate(words) if any(map(str.isdigit, word))]
     if index and chosen[index].field != "brand" and not coded:
         return None
-    words = words[: coded[0] + 1] if coded and len(words) > MODEL_WORDS else words
+    words = words[: coded[0] + 1] if coded and len(words) > coded[0] + 3 else words
     if not run or not 0 < len(words) <= MODEL_WORDS or any(fold(word) in seeds("words")["asides"] for word in words):
         return None
     if not coded and not any(reading.field == "type" for reading in chosen):

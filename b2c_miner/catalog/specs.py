@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
 from b2c_miner.catalog.dimensions import split_dimensions
+from b2c_miner.catalog.readings import LONGEST_TERM
 from b2c_miner.catalog.seeds import seeds
 from b2c_miner.catalog.segments import Context, Segment, segment_title
 from b2c_miner.catalog.text import fold
@@ -37,6 +38,8 @@ class Description:
     record: Record
     specs: dict[str, Spec]
     segments: list[Segment] = field(default_factory=list)
+    kind: str | None = None
+    """The shipped type that its title or its breadcrumbs name, such as "Laptop"."""
 
     @property
     def values(self) -> dict[str, Value]:
@@ -46,6 +49,24 @@ class Description:
 def describe(record: Record, context: Context) -> Description:
     """An attribute outranks the title, and the options that select a variant outrank both."""
     vocabulary = context.vocabulary
+    specs: dict[str, Spec] = {}
+    _fill(specs, stated_specs(record, vocabulary))
+    # A paper called "Black Holes" has no colour, but anything with a brand has a title like a product's.
+    if not record.title or (record.record_class != PRODUCT and "brand" not in specs and "mileage" not in specs):
+        return Description(record, specs)
+    known = Description(record, specs).values
+    names = (str(known.get("type", "")), *reversed(record.breadcrumbs))
+    kind = next(filter(None, map(vocabulary.kind_of, names)), None)
+    segments = segment_title(record.title, context, known, kind)
+    kind = next((str(each.value) for each in segments if each.field == "type"), kind)
+    _fill(specs, [Spec(vocabulary.fields[each.field], each.value, each.text, "title") for each in segments])
+    if record.variant:
+        specs |= {spec.field.name: spec for spec in _read_options(record.variant, specs, context, kind)}
+    return Description(record, specs, segments, kind)
+
+
+def stated_specs(record: Record, vocabulary: Vocabulary) -> list[Spec]:
+    """What a record states outright, as opposed to what its title implies."""
     stated = [
         spec
         for label, text in list(record.attributes.items())[:MOST_ATTRIBUTES]
@@ -54,16 +75,23 @@ def describe(record: Record, context: Context) -> Description:
     if record.brand and not is_blank(record.brand):
         brand = vocabulary.fields["brand"]
         stated.insert(0, Spec(brand, vocabulary.parse(brand, record.brand[:LONGEST_VALUE]), record.brand, "record"))
-    specs: dict[str, Spec] = {}
-    _fill(specs, stated)
-    # A paper called "Black Holes" has no colour, but anything with a brand has a title like a product's.
-    if not record.title or (record.record_class != PRODUCT and "brand" not in specs and "mileage" not in specs):
-        return Description(record, specs)
-    segments = segment_title(record.title, context, Description(record, specs).values)
-    _fill(specs, [Spec(vocabulary.fields[each.field], each.value, each.text, "title") for each in segments])
-    if record.variant:
-        specs |= {spec.field.name: spec for spec in _read_options(record.variant, specs, context)}
-    return Description(record, specs, segments)
+    if record.condition:
+        stated.append(Spec(vocabulary.fields["condition"], str(record.condition), record.condition, "record"))
+    return stated
+
+
+def taught_terms(record: Record, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str]]:
+    """(phrase, field, value) for the stated values that other records' titles may name."""
+    title = f" {fold(f'{record.title} {record.variant}')} "
+    for spec in stated_specs(record, vocabulary):
+        name, value = spec.field.name, spec.value
+        if not isinstance(value, str) or not seeds("fields").get(name, {}).get("learns"):
+            continue
+        phrase = fold(value)
+        is_term = 3 <= len(phrase) <= LONGEST_LABEL and phrase.count(" ") < LONGEST_TERM and not phrase.isdigit()
+        # A shop that files everything under its own name as the brand does not repeat that in its titles.
+        if is_term and phrase not in vocabulary.terms and f" {phrase} " in title:
+            yield phrase, name, value
 
 
 def is_blank(text: str) -> bool:
@@ -111,9 +139,8 @@ def _typed(fields: list[FieldSpec], text: str, unit: Unit | None, vocabulary: Vo
     return Spec(fields[0], None, text, "attribute") if fields else None
 
 
-def _read_options(variant: str, specs: dict[str, Spec], context: Context) -> Iterator[Spec]:
-    known = {name: spec.value for name, spec in specs.items() if name == "type" and spec.value is not None}
-    for segment in segment_title(variant, context, known):
+def _read_options(variant: str, specs: dict[str, Spec], context: Context, kind: str | None) -> Iterator[Spec]:
+    for segment in segment_title(variant, context, kind=kind):
         if segment.field not in ("brand", "model", "type") and (segment.certain or segment.field not in specs):
             yield Spec(context.vocabulary.fields[segment.field], segment.value, segment.text, "variant")
 

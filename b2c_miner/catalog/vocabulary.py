@@ -70,9 +70,12 @@ class Vocabulary:
             return value
         if field.name == "brand":
             return self.canonical(Kind.BRAND, value) or value
-        if field.name == "type" and (category := self.canonical(Kind.CATEGORY, value)):
-            return str(seeds("categories").get(category, {}).get("type", value))
         return self.canonical(Kind.VALUE, value) or value
+
+    def kind_of(self, name: str) -> str | None:
+        """The type of product that a word or a category names: "Laptop" for "Notebooks"."""
+        kind: str | None = seeds("categories").get(self.canonical(Kind.CATEGORY, name) or "", {}).get("type")
+        return kind
 
     def expand(self, term: str) -> set[str]:
         """Every folded spelling of the brand, category or value that a term names, and the term itself."""

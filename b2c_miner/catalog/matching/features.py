@@ -1,0 +1,172 @@
+"""The numbers that describe a pair of records to the model. Each is the same whichever record comes first."""
+
+import math
+from collections.abc import Callable, Iterable, Set
+from itertools import pairwise
+from os.path import commonprefix
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Indel
+
+from b2c_miner.catalog.matching.profile import Profile
+from b2c_miner.catalog.matching.variants import conflicts, doubts
+from b2c_miner.catalog.values import agree
+
+Features = dict[str, float]
+Rarity = Callable[[str], float]
+
+T = TypeVar("T")
+
+UNKNOWN = -1.0
+
+
+def pair_features(left: Profile, right: Profile, rarity: Rarity) -> Features:
+    # A fixed order settles ties between equally good alignments.
+    if (left.title, left.haystack) > (right.title, right.haystack):
+        left, right = right, left
+    features = _wording(left, right, rarity) | _codes(left, right) | _facts(left, right)
+    ours, theirs = _leftovers(left, right, rarity), _leftovers(right, left, rarity)
+    for name in ours:
+        features[f"{name}_low"], features[f"{name}_high"] = sorted((ours[name], theirs[name]))
+    return features
+
+
+def _wording(left: Profile, right: Profile, rarity: Rarity) -> Features:
+    def weight(words: Iterable[str]) -> float:
+        return math.fsum(map(rarity, words))
+
+    ours, theirs = " ".join(left.sequence), " ".join(right.sequence)
+    return {
+        **_overlap("words", left.words, right.words, weight),
+        **_overlap("atoms", left.atoms, right.atoms, weight),
+        **_overlap("numbers", left.numbers, right.numbers, weight),
+        **_overlap("trigrams", left.trigrams, right.trigrams, len),
+        **_overlap("bigrams", set(pairwise(left.atom_sequence)), set(pairwise(right.atom_sequence)), len),
+        **_overlap("descriptions", left.description_words, right.description_words, weight),
+        "shared_rarest": max(map(rarity, left.words & right.words), default=0.0),
+        "shared_weight": weight(left.atoms & right.atoms),
+        "edit_similarity": Indel.normalized_similarity(left.squashed, right.squashed),
+        "set_similarity": fuzz.token_set_ratio(ours, theirs),
+        "common_opening": len(commonprefix([left.squashed, right.squashed])),
+    }
+
+
+def _overlap(name: str, ours: Set[T], theirs: Set[T], weight: Callable[[Set[T]], float]) -> Features:
+    if not ours or not theirs:
+        return {f"{name}_jaccard": UNKNOWN, f"{name}_contained": UNKNOWN}
+    shared, left, right = weight(ours & theirs), weight(ours), weight(theirs)
+    return {f"{name}_jaccard": shared / (left + right - shared), f"{name}_contained": shared / min(left, right)}
+
+
+def _leftovers(one: Profile, other: Profile, rarity: Rarity) -> Features:
+    """What one record says that the other does not, even misspelt or run together."""
+    absent = [word for word in one.words - other.all_words if not _appears(word, other)]
+    letters = [word for word in absent if word.isalpha()]
+    numbers = one.numbers - other.all_words
+    absent_weight = math.fsum(map(rarity, absent))
+    opening = one.atom_sequence[:6]
+    lost_codes = [code for code in one.codes if code not in other.haystack]
+    return {
+        "length": len(one.words),
+        "description": len(one.description_words),
+        "absent_weight": absent_weight,
+        "absent_share": absent_weight / (math.fsum(map(rarity, one.words)) or 1),
+        "absent_words": len(letters),
+        "absent_rarest_word": max(map(rarity, letters), default=0.0),
+        "absent_short_words": sum(len(word) <= 2 for word in letters),
+        "absent_numbers": len(numbers),
+        "absent_longest_number": max(map(len, numbers), default=0),
+        "absent_bare_numbers": len(numbers & one.words),
+        "absent_opening": sum(atom not in other.all_words for atom in opening),
+        "first_absent": next((place for place, word in enumerate(one.sequence) if word in absent), 30),
+        "absent_colours": len(one.colours - other.colours),
+        "codes": len(one.codes),
+        "absent_codes": len(lost_codes),
+        "absent_longest_code": max(map(len, lost_codes), default=0),
+        "found_longest_code": max(map(len, one.codes.difference(lost_codes)), default=0),
+        "code_found": fuzz.partial_ratio(max(sorted(one.codes), key=len), other.haystack[:200])
+        if one.codes
+        else UNKNOWN,
+        "rare_word_found": max(
+            (len(word) for word in one.words if rarity(word) > 7 and word in other.haystack), default=0
+        ),
+        "mpn_found": fuzz.partial_ratio(one.mpn, other.haystack[:200]) if one.mpn else UNKNOWN,
+        "brand_found": fuzz.partial_ratio(one.brand, other.haystack[:200]) if one.brand else UNKNOWN,
+    }
+
+
+def _appears(word: str, other: Profile) -> bool:
+    if len(word) >= 4 and word in other.haystack:
+        return True
+    if not word.isalpha():
+        return len(word) == 3 and not word.isdigit() and word in other.squashed
+    if len(word) >= 3 and any(
+        len(each) >= 3 and (each.startswith(word) or word.startswith(each)) for each in other.words
+    ):
+        return True
+    return len(word) >= 5 and process.extractOne(word, other.sequence, scorer=fuzz.ratio, score_cutoff=82) is not None
+
+
+def _codes(left: Profile, right: Profile) -> Features:
+    """The closest two codes, and the closest two that each record lacks of the other's: a sibling model."""
+    ours = {code for code in left.codes if code not in right.haystack}
+    theirs = {code for code in right.codes if code not in left.haystack}
+    return {
+        **_closest("code", left.codes, right.codes),
+        **_closest("sibling", ours, theirs),
+        **_closest("mpn", {left.mpn} - {""}, {right.mpn} - {""}),
+        "shared_codes": len(left.codes & right.codes),
+        "replaced_numbers": _replaced(left, right, str.isdigit),
+        "replaced_words": _replaced(left, right, str.isalpha),
+    }
+
+
+def _closest(name: str, ours: Set[str], theirs: Set[str]) -> Features:
+    aspects = ("similarity", "prefix", "short_tail", "long_tail", "same_digits")
+    # Length breaks the tie, since a long code in common says more than a short one.
+    ranked = [(Indel.normalized_similarity(one, other), len(one), one, other) for one in ours for other in theirs]
+    if not ranked:
+        return {f"{name}_{aspect}": UNKNOWN for aspect in aspects}
+    similarity, _, one, other = max(ranked)
+    prefix = len(commonprefix([one, other]))
+    tails = sorted((len(one) - prefix, len(other) - prefix))
+    digits = Indel.normalized_similarity(*("".join(filter(str.isdigit, code)) for code in (one, other)))
+    return {
+        f"{name}_{aspect}": value for aspect, value in zip(aspects, (similarity, prefix, *tails, digits), strict=True)
+    }
+
+
+def _replaced(left: Profile, right: Profile, kind: Callable[[str], bool]) -> int:
+    """How often the same word is followed by a different one in each title: "Zephyr 14" and "Zephyr 15"."""
+    ours, theirs = (
+        {
+            before
+            for before, atom in pairwise(one.atom_sequence)
+            if kind(atom[0]) and atom not in other.all_words and (atom[0].isdigit() or atom not in other.squashed)
+        }
+        for one, other in ((left, right), (right, left))
+    )
+    return len(ours & theirs)
+
+
+def _facts(left: Profile, right: Profile) -> Features:
+    common = left.values.keys() & right.values.keys()
+    agreeing = {name for name in common if agree(left.values[name], right.values[name])}
+    return {
+        **{
+            f"same_{name}": float(name in agreeing) if name in common else UNKNOWN
+            for name in ("brand", "type", "model")
+        },
+        "same_colours": len(left.colours & right.colours) if left.colours and right.colours else UNKNOWN,
+        "conflicts": len(set(conflicts(left, right))),
+        "doubts": len(set(doubts(left, right))),
+        **_prices(left, right),
+    }
+
+
+def _prices(left: Profile, right: Profile) -> Features:
+    prices = sorted(float(price) for price in (left.record.price, right.record.price) if price and price > 0)
+    if len(prices) < 2 or left.record.currency != right.record.currency:
+        return {"price_ratio": UNKNOWN, "price": UNKNOWN}
+    return {"price_ratio": prices[0] / prices[1], "price": prices[0]}

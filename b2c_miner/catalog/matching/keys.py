@@ -1,0 +1,68 @@
+"""The keys under which a product is indexed, and which of the products found under them deserve a comparison."""
+
+import heapq
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+
+from b2c_miner.catalog.matching.profile import Profile
+from b2c_miner.catalog.members import Member
+from b2c_miner.catalog.text import plain, singular
+from b2c_miner.record import PRODUCT
+
+LONGEST_POSTING = 64
+"""A key that more products share tells nothing, and is given up. This bounds the cost of a search."""
+MOST_WORDS = 24
+MOST_CANDIDATES = 10
+LEAST_SHARE_OF_BEST = 0.3
+MANY_SITES = 0
+
+Posting = dict[int, int]
+"""Product -> the one site that gave it this key, or `MANY_SITES`."""
+
+_CHUNK = re.compile(r"[^\W_]+(?:[-/.][^\W_]+)*")
+_ATOM = re.compile(r"\d+|[^\W\d_]+")
+
+
+def code_keys(offer: Member) -> set[str]:
+    """Whatever shares one of these is always compared."""
+    profile = offer.profile
+    keys = {f"{name}:{code}" for name, code in profile.identifiers.items()}
+    keys.add(f"listing:{offer.listing_id}:{profile.record.variant}")
+    if profile.gtin:
+        keys.add(f"gtin:{profile.gtin}")
+    if profile.mpn and profile.brand:
+        keys.add(f"mpn:{profile.brand}:{profile.mpn}")
+    if profile.record.sku:
+        keys.add(f"sku:{offer.site_id}:{profile.record.sku}:{profile.squashed}")
+    return keys
+
+
+def word_keys(profile: Profile) -> set[str]:
+    return title_keys(profile.title, profile.mpn) if profile.record.record_class == PRODUCT else set()
+
+
+def title_keys(title: str, mpn: str = "") -> set[str]:
+    """Words, codes and pairs of neighbours. In a large catalogue most words are common, but few pairs are."""
+    chunks = [_ATOM.findall(chunk) for chunk in _CHUNK.findall(plain(title))[:MOST_WORDS]]
+    atoms = [singular(atom) for chunk in chunks for atom in chunk][: 2 * MOST_WORDS]
+    # Joined without a space, a pair also meets the code that another shop writes as one word.
+    keys = {first + second for first, second in pairwise(atoms)}
+    keys.update("".join(chunk) for chunk in chunks if len(chunk) > 2)
+    keys.update(atom for atom in atoms if len(atom) > 2)
+    keys.update((mpn, " ".join(sorted(set(atoms)))))
+    return keys - {""}
+
+
+def shortlist(postings: Iterable[Mapping[int, int]], site_id: int) -> list[int]:
+    """The products with most rare keys in common. Those of this site alone are left out: a shop lists each once."""
+    scores = defaultdict[int, float](float)
+    for posting in filter(None, postings):
+        weight = math.log(4 * LONGEST_POSTING / len(posting))
+        for product_id, only_site in posting.items():
+            if only_site != site_id:
+                scores[product_id] += weight
+    best = heapq.nlargest(MOST_CANDIDATES, scores, key=scores.__getitem__)
+    return [product_id for product_id in best if scores[product_id] >= LEAST_SHARE_OF_BEST * scores[best[0]]]

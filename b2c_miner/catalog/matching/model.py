@@ -1,0 +1,46 @@
+"""The fitted model: boosted trees over a pair's features. `training/matching.py` writes its file."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, Self
+
+from b2c_miner.catalog.matching.features import pair_features
+from b2c_miner.catalog.matching.lexicon import Lexicon, cues
+from b2c_miner.catalog.matching.profile import Profile
+
+Tree = Any
+"""A leaf's score, or [feature, threshold, the tree for values up to it, the tree for those above]."""
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    features: Sequence[str]
+    trees: Sequence[Tree]
+    bias: float
+    lexicon: Lexicon
+
+    @classmethod
+    def from_json(cls, document: dict[str, Any]) -> Self:
+        tables = {name: dict(zip(*columns, strict=True)) for name, columns in document["lexicon"].items()}
+        return cls(document["features"], document["trees"], document["bias"], Lexicon(**tables))
+
+    def probability(self, left: Profile, right: Profile) -> float:
+        features = pair_features(left, right, self.lexicon.rarity) | self.lexicon.evidence(*cues(left, right))
+        return self.predict([features[name] for name in self.features])
+
+    def predict(self, row: Sequence[float]) -> float:
+        score = self.bias
+        for node in self.trees:
+            while type(node) is list:
+                node = node[2] if row[node[0]] <= node[1] else node[3]
+            score += node
+        return 1 / (1 + math.exp(-score))
+
+
+@cache
+def shipped_model() -> Model:
+    return Model.from_json(json.loads((files("b2c_miner") / "data" / "catalog" / "matching.json").read_bytes()))

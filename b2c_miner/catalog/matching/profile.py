@@ -1,0 +1,155 @@
+"""What matching needs of one record, worked out once however many records it is compared with."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from b2c_miner.catalog.seeds import seeds
+from b2c_miner.catalog.segments import LONGEST_TITLE, Context
+from b2c_miner.catalog.specs import describe
+from b2c_miner.catalog.text import fold, plain, singular, squash
+from b2c_miner.catalog.units import find_quantities
+from b2c_miner.catalog.values import Value
+from b2c_miner.catalog.vocabulary import Kind, Vocabulary, wording
+from b2c_miner.gtin import gtin14
+from b2c_miner.record import Record
+
+LONGEST_DESCRIPTION = 600
+NAMING = ("brand", "model", "type", "colour", "material", "gender", "flavour")
+
+_WORD = re.compile(r"\d+\.\d+|[^\W_]+")
+_ATOM = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_CHUNK = re.compile(r"[^\W_]+(?:[-/.#][^\W_]+)*")
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass(frozen=True)
+class Profile:
+    record: Record
+    values: Mapping[str, Value]
+    vocabulary: Vocabulary
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        """Read with the shipped vocabulary alone."""
+        context = Context()
+        return cls(record, describe(record, context).values, context.vocabulary)
+
+    @cached_property
+    def title(self) -> str:
+        return f"{self.record.title or ''} {self.record.variant or ''}"[:LONGEST_TITLE].strip()
+
+    @cached_property
+    def gtin(self) -> str | None:
+        return gtin14(self.record.gtin) or gtin14(str(self.values.get("isbn", "")))
+
+    @cached_property
+    def brand(self) -> str:
+        return wording(Kind.BRAND, str(self.values.get("brand", "")))
+
+    @cached_property
+    def mpn(self) -> str:
+        written = fold((self.record.mpn or str(self.values.get("mpn", "")))[:100])
+        return "" if written in seeds("words")["blanks"] else written.replace(" ", "").lstrip("0")
+
+    @cached_property
+    def identifiers(self) -> dict[str, str]:
+        named = (name for name in self.values if seeds("fields").get(name, {}).get("identifies"))
+        return {name: code for name in named if len(code := squash(str(self.values[name]))) >= 6}
+
+    @cached_property
+    def sequence(self) -> list[str]:
+        """The title's words in order, with values such as colours in their preferred spelling."""
+        text = re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", plain(self.title))
+        return [self._preferred(word) for word in _WORD.findall(re.sub(r"(?<=\w)\+(?!\w)", " plus", text))]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(self.sequence)
+
+    @cached_property
+    def atom_sequence(self) -> list[str]:
+        """Words cut where letters meet digits, so that "16GB" equals "16 GB"."""
+        atoms = _ATOM.findall(" ".join(self.sequence))
+        return [atom.rstrip("0").rstrip(".") if "." in atom else atom for atom in atoms]
+
+    @cached_property
+    def atoms(self) -> frozenset[str]:
+        return frozenset(self.atom_sequence)
+
+    @cached_property
+    def numbers(self) -> frozenset[str]:
+        return frozenset(atom for atom in self.atoms if atom[0].isdigit())
+
+    @cached_property
+    def squashed(self) -> str:
+        return squash(self.title)
+
+    @cached_property
+    def trigrams(self) -> frozenset[str]:
+        return frozenset(self.squashed[start : start + 3] for start in range(len(self.squashed) - 2))
+
+    @cached_property
+    def codes(self) -> frozenset[str]:
+        """What may be a model code: letters with digits, or a long number, that is not a quantity."""
+        text = self.title
+        for _, span in self._quantities:
+            text = text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
+        chunks = [squash(chunk) for chunk in _CHUNK.findall(text) if _DIGIT.search(chunk)]
+        codes = {chunk for chunk in chunks if len(chunk) >= (5 if chunk.isdigit() else 3)}
+        return frozenset(codes | {self.mpn} if len(self.mpn) >= 3 else codes)
+
+    @cached_property
+    def description_words(self) -> frozenset[str]:
+        return frozenset(map(self._preferred, _WORD.findall(plain(self._description))))
+
+    @cached_property
+    def all_words(self) -> frozenset[str]:
+        """Of the title, and of everything else that the record states."""
+        stated = " ".join(f"{value:g}" if isinstance(value, float) else str(value) for value in self._named_values)
+        extra = map(self._preferred, _WORD.findall(plain(f"{self.record.brand or ''} {stated}")))
+        return self.words | self.atoms | self.description_words | frozenset(extra)
+
+    @cached_property
+    def haystack(self) -> str:
+        """All its text with no separators, in which another record's code can be found however it is punctuated."""
+        return f"{self.squashed} {self.mpn} {squash(self.record.brand or '')[:60]} {squash(self._description)}"
+
+    @cached_property
+    def quantities(self) -> dict[str, list[float]]:
+        """Those of the title, by family and in the family's unit."""
+        families = defaultdict[str, list[float]](list)
+        for (family, number), _ in self._quantities:
+            families[family].append(number)
+        return dict(families)
+
+    @cached_property
+    def colours(self) -> frozenset[str]:
+        words = self.sequence + fold(str(self.values.get("colour", ""))).split()
+        terms = self.vocabulary.terms
+        return frozenset(value for word in words for field, value in terms.get(word, ()) if field == "colour")
+
+    @cached_property
+    def _quantities(self) -> list[tuple[tuple[str, float], tuple[int, int]]]:
+        return [
+            ((quantity.unit.family, quantity.to(quantity.unit.family) or 0.0), match.span())
+            for quantity, match in find_quantities(self.title)
+        ]
+
+    @property
+    def _description(self) -> str:
+        return (self.record.description or "")[:LONGEST_DESCRIPTION]
+
+    @property
+    def _named_values(self) -> list[Value]:
+        fields = seeds("fields")
+        return [value for name, value in self.values.items() if name in NAMING or "title" in fields.get(name, ())]
+
+    def _preferred(self, word: str) -> str:
+        for _, value in self.vocabulary.terms.get(word, ()):
+            if (preferred := fold(value)).isalpha():
+                return singular(preferred)
+        return singular(word) if word.isalpha() else word

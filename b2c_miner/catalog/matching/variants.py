@@ -1,0 +1,107 @@
+"""Differences that keep two records apart however alike the rest of their wording is."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from b2c_miner.catalog.matching.profile import Profile
+from b2c_miner.catalog.seeds import seeds
+from b2c_miner.catalog.text import fold
+from b2c_miner.catalog.values import Value, agree
+
+_SIZE_LETTERS = {"small": "s", "medium": "m", "large": "l", "2xl": "xxl", "3xl": "xxxl"}
+
+
+def conflicts(left: Profile, right: Profile) -> Iterator[str]:
+    """The respects in which both records speak, and disagree."""
+    for name in _varying_fields():
+        if name in left.values and name in right.values and _differ(name, left, right):
+            yield name
+    if left.colours - right.colours and right.colours - left.colours:
+        yield "colour"
+    for family in sorted(left.quantities.keys() & right.quantities.keys()):
+        ours, theirs = left.quantities[family], right.quantities[family]
+        if _unmatched(ours, theirs, family) and _unmatched(theirs, ours, family) and not _same_total(left, right):
+            yield f"quantity in {family}"
+
+
+def doubts(left: Profile, right: Profile) -> Iterator[str]:
+    """The respects in which one record names a variant and the other is silent."""
+    if ("pack" in left.values) != ("pack" in right.values):
+        packed, other = (left, right) if "pack" in left.values else (right, left)
+        count = packed.values["pack"]
+        if count != 1 and f"{count:g}" not in other.all_words:
+            yield "pack"
+    for word in seeds("words")["editions"]:
+        for one, other in ((left, right), (right, left)):
+            if word in one.words and word not in other.all_words and (len(word) < 3 or word not in other.squashed):
+                yield f"edition {word}"
+
+
+def _differ(name: str, left: Profile, right: Profile) -> bool:
+    ours, theirs = left.values[name], right.values[name]
+    if isinstance(ours, str) and isinstance(theirs, str):
+        return _texts_differ(name, ours, theirs) and not (name == "colour" and left.colours & right.colours)
+    if name in ("year", "pack"):
+        return ours != theirs
+    if name == "screen" and isinstance(ours, float) and isinstance(theirs, float) and _cut_short(ours, theirs):
+        return False
+    return not agree(ours, theirs) and not (name == "volume" and _same_total(left, right))
+
+
+def _texts_differ(name: str, left: str, right: str) -> bool:
+    if name == "size":
+        ours, theirs = (_size(text) for text in (left, right))
+        return ours != theirs
+    if name in ("cpu", "gpu"):
+        # "Intel Core i5-1335U, 10 cores" is "i5-1335U", and so may "Core i5" be.
+        first, second = (_chip_words(text) for text in (left, right))
+        return not (first <= second or second <= first)
+    if "Unisex" in (left, right):
+        return False
+    first, second = set(fold(left).split()), set(fold(right).split())
+    return not (first <= second or second <= first)
+
+
+def _size(text: str) -> list[str]:
+    words = re.findall(r"\d+xl|\d+|[^\W\d]+", fold(text).replace("extra ", "x "))
+    words = [_SIZE_LETTERS.get(word, word) for word in words if word not in ("eu", "uk", "us", "size")]
+    return [word for word in words if word.isdigit()] or ["".join(words)]
+
+
+def _chip_words(text: str) -> set[str]:
+    name = fold(re.split(r"[,(@]", text)[0]).replace("rtx", "rtx ").replace("gtx", "gtx ")
+    return {word for word in name.split() if not word.isalpha() or word in seeds("words")["editions"]}
+
+
+def _unmatched(ours: list[float], theirs: list[float], family: str) -> bool:
+    def meet(one: float, other: float) -> bool:
+        return agree(one, other) or (family == "cm" and _cut_short(round(one / 2.54, 2), round(other / 2.54, 2)))
+
+    return any(not any(meet(one, other) for other in theirs) for one in ours)
+
+
+def _cut_short(left: float, right: float) -> bool:
+    """A 15.6 inch screen is also sold as 15 inch."""
+    low, high = sorted((left, right))
+    return low >= 10 and low.is_integer() and high - low < 1
+
+
+def _same_total(left: Profile, right: Profile) -> bool:
+    """ "2 x 500 g" and "1 kg, 2 pack" are the same goods."""
+    count = left.values.get("pack")
+    if not isinstance(count, float) or count != right.values.get("pack"):
+        return False
+    pairs: list[tuple[Value | None, Value | None]] = [
+        (left.values.get(name), right.values.get(name)) for name in ("weight", "volume")
+    ]
+    return any(
+        agree(min(one, other) * count, max(one, other))
+        for one, other in pairs
+        if isinstance(one, float) and isinstance(other, float) and count > 1
+    )
+
+
+@cache
+def _varying_fields() -> list[str]:
+    return [name for name, entry in seeds("fields").items() if entry.get("varies")]

@@ -1,0 +1,76 @@
+"""One pair of records: their codes first, then what keeps variants apart, then the model."""
+
+from dataclasses import dataclass
+
+from b2c_miner.catalog.matching.model import Model, shipped_model
+from b2c_miner.catalog.matching.profile import Profile
+from b2c_miner.catalog.matching.variants import conflicts, doubts
+from b2c_miner.record import PRODUCT
+
+BY_GTIN = 0.999
+BY_MPN = 0.99
+"""Only a code earns this much."""
+BY_WORDING = 0.98
+MERGE = 0.75
+"""A wrong merge is worse than a missed one, so a merge takes more than even odds."""
+DOUBTFUL = 0.45
+REVIEW = 0.4
+DIFFERENT = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    probability: float
+    reason: str
+    barred: bool = False
+    """They contradict each other, so that a third record which resembles both cannot join them."""
+
+
+def compare(left: Profile, right: Profile, model: Model | None = None) -> Verdict:
+    return by_rules(left, right) or by_wording(left, right, model)
+
+
+def by_rules(left: Profile, right: Profile) -> Verdict | None:
+    """What codes and contradictions settle."""
+    if left.record.record_class != right.record.record_class:
+        return Verdict(0.0, "another class of record", barred=True)
+    for name in sorted(left.identifiers.keys() & right.identifiers.keys()):
+        if left.identifiers[name] == right.identifiers[name]:
+            return Verdict(BY_GTIN, f"same {left.vocabulary.fields[name].label}")
+        return Verdict(DIFFERENT, f"another {left.vocabulary.fields[name].label}", barred=True)
+    if left.gtin and right.gtin:
+        return _by_gtin(left, right)
+    if left.record.record_class != PRODUCT:
+        # Two cars of one model and year are two cars.
+        return Verdict(DIFFERENT, "no identifier in common", barred=True)
+    if conflict := next(conflicts(left, right), None):
+        # Sizes and colours often share a part number.
+        if _same_mpn(left, right):
+            return Verdict(DOUBTFUL, f"same brand and MPN, but another {conflict}", barred=True)
+        return Verdict(DIFFERENT, f"another {conflict}", barred=True)
+    return Verdict(BY_MPN, "same brand and MPN") if _same_mpn(left, right) else None
+
+
+def by_wording(left: Profile, right: Profile, model: Model | None = None) -> Verdict:
+    if not left.words or not right.words:
+        return Verdict(DIFFERENT, "no title")
+    probability = min((model or shipped_model()).probability(left, right), BY_WORDING)
+    if probability > DOUBTFUL and (doubt := next(doubts(left, right), None)):
+        return Verdict(DOUBTFUL, f"similar wording, but only one states {doubt}")
+    return Verdict(probability, "similar wording")
+
+
+def _by_gtin(left: Profile, right: Profile) -> Verdict:
+    if left.gtin != right.gtin:
+        if _same_mpn(left, right) and not any(conflicts(left, right)):
+            return Verdict(DOUBTFUL, "same brand and MPN, but another GTIN", barred=True)
+        return Verdict(DIFFERENT, "another GTIN", barred=True)
+    # Resellers list their own multipacks under the barcode of the single item.
+    packs = {left.values.get("pack"), right.values.get("pack")}
+    if len(packs - {None}) > 1:
+        return Verdict(DOUBTFUL, "same GTIN, but another pack count", barred=True)
+    return Verdict(BY_GTIN, "same GTIN")
+
+
+def _same_mpn(left: Profile, right: Profile) -> bool:
+    return len(left.mpn) >= 3 and left.mpn == right.mpn and bool(left.brand) and left.brand == right.brand

@@ -1,0 +1,123 @@
+"""The one description of a product, drawn from its offers: the manufacturer's word first, then the majority's."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from b2c_miner.catalog.members import Member
+from b2c_miner.catalog.packs import Pack, pack_of
+from b2c_miner.catalog.segments import expected_fields
+from b2c_miner.catalog.values import Value, agree
+from b2c_miner.gtin import valid_gtin
+from b2c_miner.record import PRODUCT
+
+Sources = dict[str, Mapping[str, Any]]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Product:
+    record_class: str
+    title: str | None
+    brand: Value | None
+    mpn: Value | None
+    gtin: str | None
+    description: str | None
+    image: str | None
+    list_price: Decimal | None
+    currency: str | None
+    specs: dict[str, Value]
+    sources: Sources
+    pack_amount: Decimal | None
+    pack_unit: str | None
+    manufacturer_site_id: int | None
+
+
+def by_authority(members: Sequence[Member]) -> list[Member]:
+    """The URL settles ties, so that the order of crawling does not."""
+    return sorted(
+        members,
+        key=lambda one: (not one.from_manufacturer, not one.from_page, -len(one.sources), one.record.url or "", one.id),
+    )
+
+
+def compose(members: Sequence[Member]) -> Product:
+    members = by_authority(members)
+    specs, sources = _specifications(members)
+
+    def first(column: str, values: Sequence[str | None]) -> str | None:
+        for member, value in zip(members, values, strict=True):
+            if value:
+                sources[column] = {"offer": member.id, "method": "record", "raw": value[:200]}
+                return value
+        return None
+
+    priced = next((member for member in members if _list_price(member)), None)
+    if priced:
+        sources["list_price"] = {"offer": priced.id, "method": "record", "raw": str(_list_price(priced))}
+    pack = _pack(members, specs)
+    return Product(
+        record_class=members[0].record.record_class,
+        title=first("title", [_full_title(member) for member in members]),
+        brand=specs.pop("brand", None),
+        mpn=first("mpn", [member.record.mpn if member.profile.mpn else None for member in members]) or specs.get("mpn"),
+        gtin=first("gtin", [valid_gtin(member.record.gtin) for member in members]),
+        description=first("description", [member.record.description for member in members]),
+        image=first("image", [member.record.image for member in members]),
+        list_price=_list_price(priced) if priced else None,
+        currency=priced.record.currency if priced else None,
+        specs={name: value for name, value in specs.items() if name != "mpn"},
+        sources=sources,
+        pack_amount=pack.amount if pack else None,
+        pack_unit=pack.unit if pack else None,
+        manufacturer_site_id=members[0].site_id if members[0].from_manufacturer else None,
+    )
+
+
+def _specifications(members: Sequence[Member]) -> tuple[dict[str, Value], Sources]:
+    specs: dict[str, Value] = {}
+    sources: Sources = {}
+    for name in dict.fromkeys(name for member in members for name in member.sources):
+        stating = [member for member in members if name in member.profile.values]
+        # One shop's refurbished stock does not make the product refurbished.
+        if name == "condition" and members[0].record.record_class == PRODUCT and not _is_unanimous(name, members):
+            continue
+        # Text that is not of its field's type has no value, but is kept.
+        witness = _witness(name, stating) if stating else next(member for member in members if name in member.sources)
+        sources[name] = {"offer": witness.id, **witness.sources[name]}
+        if stating:
+            specs[name] = witness.profile.values[name]
+    return specs, sources
+
+
+def _witness(name: str, stating: Sequence[Member]) -> Member:
+    def credit(member: Member) -> tuple[bool, bool, int]:
+        value = member.profile.values[name]
+        support = {other.site_id for other in stating if agree(value, other.profile.values[name])}
+        return member.from_manufacturer, member.sources[name]["method"] != "title", len(support)
+
+    return max(stating, key=credit) if len(stating) > 1 else stating[0]
+
+
+def _is_unanimous(name: str, members: Sequence[Member]) -> bool:
+    return len({member.profile.values.get(name) for member in members}) == 1
+
+
+def _full_title(member: Member) -> str | None:
+    title, variant = member.record.title, member.record.variant
+    return f"{title} ({variant})" if title and variant and not title.endswith(variant) else title
+
+
+def _list_price(member: Member) -> Decimal | None:
+    """What a manufacturer asks is its list price. A shop's own price is not."""
+    return member.record.list_price or (member.record.price if member.from_manufacturer else None)
+
+
+def _pack(members: Sequence[Member], specs: Mapping[str, Value]) -> Pack | None:
+    kinds = Counter(member.kind for member in members if member.kind)
+    if kinds:
+        by_measure = "weight" in expected_fields(kinds.most_common(1)[0][0])
+    else:
+        by_measure = "volume" in specs or any("kg" in member.profile.quantities for member in members)
+    return pack_of(specs, sold_by_measure=by_measure)

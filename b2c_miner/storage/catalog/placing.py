@@ -1,0 +1,142 @@
+"""Giving offers their products: a batch is loaded, placed in memory and written back."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import count
+
+from b2c_miner.catalog.matching.placement import Placement, place
+from b2c_miner.catalog.members import Member
+from b2c_miner.storage.catalog.index import Index
+from b2c_miner.storage.catalog.learning import learn_synonyms
+from b2c_miner.storage.catalog.members import by_product, load_members, lock_catalogue
+from b2c_miner.storage.catalog.products import drop_empty, save_products
+from b2c_miner.storage.catalog.reading import read_offers
+from b2c_miner.storage.catalog.vocabulary import load_vocabulary
+from b2c_miner.storage.sql import Cursor, as_json, load_queries
+
+queries = load_queries(__name__)
+
+BATCH = 200
+MOST_TURNS = 3
+"""Offers that keep unsettling each other are left where they are after this many."""
+
+
+def place_offers(cursor: Cursor, offer_ids: Sequence[int]) -> None:
+    """Match these offers, and then again any others that they, or earlier changes, have unsettled."""
+    if not offer_ids and not _are_any_unsettled(cursor):
+        return
+    lock_catalogue(cursor)
+    for start in range(0, len(offer_ids), BATCH):
+        _Batch(cursor, offer_ids[start : start + BATCH]).run()
+    turns = Counter[int]()
+    while unsettled := _take_unsettled(cursor):
+        turns.update(unsettled)
+        if due := [offer_id for offer_id in unsettled if turns[offer_id] <= MOST_TURNS]:
+            _Batch(cursor, due).run()
+
+
+def _are_any_unsettled(cursor: Cursor) -> bool:
+    cursor.execute("SELECT FROM reference.unsettled LIMIT 1")
+    return bool(cursor.rowcount)
+
+
+def _take_unsettled(cursor: Cursor) -> list[int]:
+    cursor.execute(queries["take_unsettled"], {"batch": BATCH})
+    return sorted(row.offer_id for row in cursor)
+
+
+class _Batch:
+    def __init__(self, cursor: Cursor, offer_ids: Sequence[int]) -> None:
+        self._cursor = cursor
+        self._vocabulary = load_vocabulary(cursor)
+        self._offers = load_members(cursor, self._vocabulary, offer_ids=offer_ids)
+        self._vocabulary = read_offers(cursor, self._offers, self._vocabulary)
+        self._index = Index(cursor, self._offers)
+        self._products: dict[int, list[Member]] = {}
+        self._touched: set[int] = set()
+        self._new_ids = self._product_ids()
+        self._last_new_id: int | None = None
+
+    def run(self) -> None:
+        self._load({product_id for offer in self._offers for product_id in self._candidates(offer)})
+        placements = {offer: self._place(offer) for offer in self._offers}
+        products = {product_id: self._products[product_id] for product_id in self._touched}
+        kept = {product_id: members for product_id, members in products.items() if members}
+        save_products(self._cursor, kept, self._vocabulary)
+        self._save(placements)
+        self._index.save(self._cursor)
+        drop_empty(self._cursor, products.keys() - kept.keys())
+        learn_synonyms(self._cursor, kept.values(), self._vocabulary)
+
+    def _candidates(self, offer: Member) -> set[int]:
+        own = {offer.product_id} if offer.product_id else set()
+        return own if offer.pinned else own | self._index.candidates(offer)
+
+    def _load(self, product_ids: Collection[int]) -> None:
+        if missing := [product_id for product_id in product_ids if product_id not in self._products]:
+            ours = {offer.id: offer for offer in self._offers}
+            stored = load_members(self._cursor, self._vocabulary, product_ids=missing)
+            found = by_product([ours.get(member.id, member) for member in stored])
+            self._products |= {product_id: found[product_id] for product_id in missing}
+
+    def _place(self, offer: Member) -> Placement:
+        former = offer.product_id
+        if former and offer.pinned:
+            self._join(offer, former)
+            return Placement()
+        candidates = self._candidates(offer)
+        self._load(candidates)
+        if former:
+            self._products[former].remove(offer)
+            self._touched.add(former)
+        placement = place(offer, {product_id: self._products[product_id] for product_id in candidates})
+        emptied = former if former and not self._products[former] else None
+        self._join(offer, placement.fit.product_id if placement.fit else emptied or next(self._new_ids))
+        if former and former != offer.product_id:
+            # It may have been all that held the others together.
+            placement.unsettled.update(self._products[former])
+            if emptied:
+                self._index.forget(offer, emptied)
+        return placement
+
+    def _join(self, offer: Member, product_id: int) -> None:
+        members = self._products.setdefault(product_id, [])
+        if offer not in members:
+            members.append(offer)
+        offer.product_id = product_id
+        self._index.add(offer, product_id)
+        self._touched.add(product_id)
+
+    def _product_ids(self) -> Iterator[int]:
+        """Counted here rather than asked for one by one, which the catalogue's lock makes safe."""
+        self._cursor.execute("SELECT nextval(pg_get_serial_sequence('reference.products', 'id'))")
+        [(first,)] = self._cursor.fetchall()
+        for self._last_new_id in count(first):
+            yield self._last_new_id
+
+    def _save(self, placements: dict[Member, Placement]) -> None:
+        matches = [_match_row(offer, placement) for offer, placement in placements.items()]
+        doubts = [
+            {"offer_id": offer.id, "other_offer_id": other.id, "probability": why.probability, "reason": why.reason}
+            for offer, placement in placements.items()
+            for other, why in placement.doubts
+        ]
+        unsettled = {one.id for placement in placements.values() for one in placement.unsettled if not one.pinned}
+        self._cursor.execute(
+            queries["save"],
+            {
+                "offers": [offer.id for offer in placements],
+                "products": [offer.product_id for offer in placements],
+                "matches": as_json(matches),
+                "doubts": as_json(doubts),
+                "unsettled": list(unsettled),
+                "last_id": self._last_new_id,
+            },
+        )
+
+
+def _match_row(offer: Member, placement: Placement) -> dict[str, object]:
+    row = {"offer_id": offer.id, "specs": offer.profile.values, "sources": offer.sources, "kind": offer.kind}
+    if fit := placement.fit:
+        row |= {"reason": fit.verdict.reason, "probability": fit.verdict.probability, "other_offer_id": fit.closest.id}
+    return row | {"pinned": offer.pinned}

@@ -1,0 +1,34 @@
+-- name: save
+INSERT INTO reference.products AS old (id, record_class, title, brand, mpn, gtin, description, image, list_price, currency,
+                                       category_id, specs, sources, pack_amount, pack_unit, manufacturer_site_id)
+SELECT id, record_class, title, brand, mpn, gtin, description, image, list_price, currency,
+       category_id, specs, sources, pack_amount, pack_unit, manufacturer_site_id
+FROM jsonb_populate_recordset(NULL::reference.products, %s)
+ON CONFLICT (id) DO UPDATE
+SET (record_class, title, brand, mpn, gtin, description, image, list_price, currency, category_id, specs, sources,
+     pack_amount, pack_unit, manufacturer_site_id, updated_at)
+  = (excluded.record_class, excluded.title, excluded.brand, excluded.mpn, excluded.gtin, excluded.description,
+     excluded.image, excluded.list_price, excluded.currency, excluded.category_id, excluded.specs, excluded.sources,
+     excluded.pack_amount, excluded.pack_unit, excluded.manufacturer_site_id, now());
+
+-- name: drop_empty
+DELETE FROM reference.products AS product
+WHERE id = ANY (%s) AND NOT EXISTS (SELECT FROM aggregate.offers WHERE product_id = product.id);
+
+-- name: of_site
+SELECT DISTINCT product_id FROM aggregate.offers WHERE site_id = %s AND product_id IS NOT NULL ORDER BY product_id;
+
+-- name: repriced
+SELECT DISTINCT product.id
+FROM aggregate.sightings AS sighting
+JOIN aggregate.offers AS offer ON offer.id = sighting.offer_id
+JOIN reference.products AS product ON product.id = offer.product_id AND product.manufacturer_site_id = offer.site_id
+WHERE sighting.capture_id = ANY (%s)
+  AND coalesce(product.sources #>> '{list_price,offer}', offer.id::text) = offer.id::text
+  AND product.list_price IS DISTINCT FROM coalesce(offer.list_price, offer.price);
+
+-- name: category_fields
+SELECT category_id, field FROM reference.category_fields WHERE category_id = ANY (%s);
+
+-- name: add_category_fields
+INSERT INTO reference.category_fields SELECT * FROM unnest(%s::int[], %s::text[]);

@@ -1,0 +1,1 @@
+return push(given.site, given.entries)

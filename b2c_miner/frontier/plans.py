@@ -1,0 +1,109 @@
+"""What each kind of run sets out to do, written to Postgres, from where any worker can put it into Redis."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from hashlib import blake2b
+from urllib.parse import urlsplit
+
+from b2c_miner.addresses import host_and_port
+from b2c_miner.frontier.model import Entry, Pass, Priority, Queue, Scope
+from b2c_miner.seeds import Seed
+from b2c_miner.storage import passes, sites
+from b2c_miner.storage.passes import OpenPass, Plan
+from b2c_miner.storage.sql import Cursor
+from b2c_miner.traps import locale_of
+from b2c_miner.urls import clean_url, site_of
+
+REFRESH_JOB = "refresh"
+INDEX_FILE = re.compile(r"(?:index|default|home)(?:\.\w{3,4})?", re.IGNORECASE)
+
+
+def job_for(seeds: Iterable[Seed]) -> str:
+    """The same seeds name the same job, which is how a second worker joins a run and a second run resumes it."""
+    return job_named("seeds", [seed.url for seed in seeds])
+
+
+def job_named(kind: str, names: Iterable[str]) -> str:
+    digest = blake2b("\n".join(sorted(set(names))).encode(), digest_size=6).hexdigest()
+    return f"{kind}-{digest}"
+
+
+def plan_seeds(cursor: Cursor, seeds: Sequence[Seed], budget: int) -> bool:
+    """Store the seeds and begin a pass over each of their sites. Returns whether this resumes an unfinished run."""
+    job = job_for(seeds)
+    _take_turn(cursor)
+    sites.add_seeds(cursor, seeds)
+    return _begin(cursor, job, [seed.url for seed in seeds], budget)
+
+
+def plan_active_sites(
+    cursor: Cursor, job: str, budget: int, keys: Sequence[str] | None = None, *, only_new: bool = False
+) -> None:
+    """Each from its seeds, or from its root if it was discovered."""
+    _take_turn(cursor)
+    seeded = defaultdict(list)
+    for seed in sites.list_seeds(cursor):
+        seeded[seed.site_id].append(seed.url)
+    active = sites.list_sites(cursor, status=sites.Status.ACTIVE, keys=keys)
+    urls = [url for site in active for url in seeded.get(site.id, [site.root_url]) if url]
+    _begin(cursor, job, urls, budget, only_new=only_new)
+
+
+def plan_refresh(
+    cursor: Cursor, job: str, budget: int, max_age: timedelta | None, keys: Sequence[str] | None = None
+) -> None:
+    _take_turn(cursor)
+    for site in passes.sites_with_old_pages(cursor, max_age):
+        if keys is None or site.key in keys:
+            plan = Plan(queue=Queue.of(site.role), budget=budget, revisits=True, max_age=max_age)
+            passes.begin(cursor, site.id, job, plan)
+
+
+def is_home(url: str) -> bool:
+    """Whether the URL stands for a whole shop, as `/`, `/index.html` and `/en-gb/` do."""
+    parts = urlsplit(clean_url(url))
+    below = parts.path.strip("/").split("/")[bool(locale_of(parts.path)) :]
+    return not parts.query and all(not segment or INDEX_FILE.fullmatch(segment) for segment in below)
+
+
+def as_pass(open_pass: OpenPass) -> Pass:
+    hosts = tuple(sorted({host for url in open_pass.seeds for host in _seeded_hosts(url)}))
+    return Pass(open_pass.id, open_pass.site, Queue(open_pass.plan.queue), open_pass.plan.budget, hosts)
+
+
+def first_entries(open_pass: OpenPass) -> list[Entry]:
+    return [
+        Entry(clean_url(url), Scope.SITE if is_home(url) else Scope.SECTION, Priority.SEED, {"miner_seed": url})
+        for url in open_pass.plan.starts
+    ]
+
+
+def _begin(cursor: Cursor, job: str, urls: Iterable[str], budget: int, *, only_new: bool = False) -> bool:
+    starts = defaultdict(list)
+    for url in urls:
+        starts[site_of(url)].append(url)
+    under_way = {one.site.id for one in passes.unfinished(cursor, job=job)}
+    # A run that resumes does not go back to the sites that it had finished.
+    done = passes.sites_ever_begun(cursor) - under_way if under_way or only_new else set()
+    for site in sites.list_sites(cursor, keys=list(starts)):
+        if site.id not in done:
+            # After a whole shop come its known pages that nothing links to any more: they may be gone.
+            is_whole = any(map(is_home, starts[site.key]))
+            max_age = timedelta(0) if is_whole else None
+            plan = Plan(
+                queue=Queue.of(site.role), budget=budget, starts=starts[site.key], revisits=is_whole, max_age=max_age
+            )
+            passes.begin(cursor, site.id, job, plan)
+    return bool(under_way)
+
+
+def _seeded_hosts(url: str) -> list[str]:
+    """A seed with no port of its own may move between HTTP and HTTPS."""
+    host, port = host_and_port(url)
+    return [f"{host}:{one}" for one in ([port] if urlsplit(url).port else [80, 443])]
+
+
+def _take_turn(cursor: Cursor) -> None:
+    cursor.execute("SELECT pg_advisory_xact_lock(hashtext('plans'))")

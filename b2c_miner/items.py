@@ -1,0 +1,55 @@
+"""What travels through the item pipelines: one fetched page."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from scrapy.http import Response, TextResponse
+
+from b2c_miner.extraction.page import Page
+from b2c_miner.frontier import Lease
+from b2c_miner.record import Extraction
+from b2c_miner.storage.capture import Capture
+from b2c_miner.storage.sites import Site
+
+
+@dataclass(slots=True, weakref_slot=True)
+class PageItem:
+    response: Response
+    lease: Lease = field(repr=False)
+    page: Page | None = field(default=None, repr=False)
+    """None for a body that is not HTML, and for a 304, 404 or 410. The store pipeline lets go of it."""
+    probability: float = 0.0
+    extraction: Extraction | None = field(default=None, repr=False)
+    """A pipeline that sets this before the general extractor's turn takes its place."""
+    fetched_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    @property
+    def site(self) -> Site:
+        return self.lease.site_pass.site
+
+    @property
+    def url(self) -> str:
+        return self.response.url
+
+    def header(self, name: str) -> str | None:
+        value = self.response.headers.get(name)
+        return value.decode("latin-1") if value else None
+
+    def capture(self) -> Capture:
+        response = self.response
+        content_type = self.header("Content-Type")
+        if self.page and isinstance(response, TextResponse):
+            content_type = f"text/html; charset={response.encoding}"
+        return Capture(
+            site_id=self.site.id,
+            url=response.url,
+            fetched_at=self.fetched_at,
+            extraction=self.extraction or Extraction(),
+            body=response.body if response.status == 200 else None,
+            content_type=content_type,
+            status=response.status,
+            pass_id=self.lease.site_pass.id,
+            requested_url=next(iter(response.meta.get("redirect_urls", ())), None),
+            etag=self.header("ETag"),
+            last_modified=self.header("Last-Modified"),
+        )

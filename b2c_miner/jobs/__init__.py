@@ -1,0 +1,6 @@
+"""Running a crawl from Python: worker processes, their progress, and a report. This side never imports Scrapy."""
+
+from b2c_miner.jobs.report import Report, SiteReport
+from b2c_miner.jobs.run import Observer, mine, refresh
+
+__all__ = ["Observer", "Report", "SiteReport", "mine", "refresh"]

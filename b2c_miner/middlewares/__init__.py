@@ -1,0 +1,1 @@
+"""Downloader middlewares. `settings.py` explains their order."""

@@ -1,0 +1,101 @@
+"""Keeping every worker away from a site that is struggling, or that does not want us."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from b2c_miner.extraction.nonproduct import is_blocked
+from b2c_miner.frontier import Frontier, Lease, Scope
+from b2c_miner.middlewares.failures import Failed, PutBack, RobotsUnavailableError, describe, is_network_error
+from b2c_miner.spiders.base import spider_of
+from b2c_miner.spiders.links import site_at
+
+SLOW_DOWN = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+STRUGGLING = (*SLOW_DOWN, HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
+REFUSED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.UNAVAILABLE_FOR_LEGAL_REASONS)
+RETRIES_WHEN_TOLD_TO_WAIT = 5
+LONGEST_RETRY_AFTER = 7 * 24 * 3600
+
+
+class _SiteMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self.spider = spider_of(crawler)
+        self.settings = crawler.settings
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def _back_off(self, lease: Lease, kind: str, at_least: float = 0) -> bool:
+        """Returns whether that was one setback too many."""
+        first, longest = map(self.settings.getfloat, ("MINER_BACKOFF_SECONDS", "MINER_LONGEST_WAIT"))
+        key = lease.site_pass.site.key
+        streak = await self.spider.frontier.call(
+            Frontier.back_off, key, kind, first=first, longest=longest, at_least=at_least
+        )
+        return streak >= self.settings.getint("MINER_SETBACK_LIMIT")
+
+
+class BackOff(_SiteMiddleware):
+    """Holds the site after a failure. Scrapy's retry middleware then queues the page again."""
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if response.status in STRUGGLING and (lease := _lease_at_site(request)):
+            if response.status in SLOW_DOWN:
+                request.meta["max_retry_times"] = RETRIES_WHEN_TOLD_TO_WAIT
+            await self._hold(lease, f"HTTP {response.status}", retry_after(response))
+        return response
+
+    async def process_exception(self, request: Request, exception: Exception) -> None:
+        # A failure of robots.txt is counted once, as the request for it fails.
+        is_counted = isinstance(exception, RobotsUnavailableError)
+        if is_network_error(exception) and not is_counted and (lease := _lease_at_site(request)):
+            await self._hold(lease, str(describe(exception)))
+
+    async def _hold(self, lease: Lease, reason: str, asked: float = 0) -> None:
+        if await self._back_off(lease, "failure", asked):
+            await self.spider.keeper.park(lease.site_pass, f"it keeps failing ({reason})")
+            raise PutBack
+        if await self.spider.keeper.park_if_held(lease.site_pass, asked):
+            raise PutBack
+
+
+class Blocks(_SiteMiddleware):
+    """A refusal or a bot check is never read as a page, and never evaded. Several in a row pause the site."""
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        lease, page = request.meta.get("lease"), request.meta.get("page")
+        if not lease or "is_side" in request.meta or "miner_sitemap" in request.meta:
+            return response
+        if response.status in REFUSED:
+            sign = f"HTTP {response.status}"
+        elif page and is_blocked(page):
+            sign = "a bot check"
+        else:
+            return response
+        is_front_door = "miner_seed" in request.meta and lease.entry.scope == Scope.SITE
+        if await self._back_off(lease, "block") or is_front_door:
+            await self.spider.keeper.pause(lease.site_pass, f"it blocks us ({sign} at {request.url})")
+            raise PutBack
+        raise Failed(f"blocked ({sign})")
+
+
+def _lease_at_site(request: Request) -> Lease | None:
+    """The request's lease, unless it is a side request to a third party, whose troubles are not the site's."""
+    lease = request.meta.get("lease")
+    return lease if lease and site_at(request.url) == site_at(lease.entry.url) else None
+
+
+def retry_after(response: Response) -> float:
+    """In seconds; 0 if the response names no time."""
+    text = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
+    seconds = float(text) if text.isdecimal() else 0.0
+    with suppress(ValueError, TypeError, OverflowError):
+        seconds = (parsedate_to_datetime(text) - datetime.now(UTC)).total_seconds()
+    return min(max(seconds, 0), LONGEST_RETRY_AFTER)

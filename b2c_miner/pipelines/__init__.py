@@ -1,0 +1,1 @@
+"""Item pipelines: extract, follow, store. `settings.py` explains their order."""

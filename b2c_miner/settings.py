@@ -1,0 +1,86 @@
+"""Scrapy's settings for this project. docs/settings.md explains each MINER_* one."""
+
+BOT_NAME = "b2c-miner"
+SPIDER_MODULES = ["b2c_miner.spiders"]
+USER_AGENT = "b2c-miner/0.1 (price research crawler; obeys robots.txt)"
+
+MINER_THRESHOLD = 0.5
+MINER_DELAY = 1.0
+MINER_SITE_BUDGET = 100_000
+MINER_DEPTH_LIMIT = 10
+MINER_SITEMAPS = True
+MINER_FOLLOW_SUFFIXES: list[str] = []
+MINER_DISCOVER = 0
+MINER_ALLOWED_HOSTS: list[str] = []
+MINER_ROBOTS_SECONDS = 86_400.0
+MINER_BACKOFF_SECONDS = 1.0
+MINER_LONGEST_WAIT = 300.0
+MINER_SETBACK_LIMIT = 8
+MINER_LEASE_SECONDS = 20.0
+MINER_STRIKES = 3
+MINER_STALL_SECONDS = 30.0
+MINER_STAY_UP = False
+MINER_SYNC_SECONDS = 10.0
+MINER_BATCH_SIZE = 40
+MINER_ARCHIVE_DAYS = 90.0
+
+SCHEDULER = "b2c_miner.frontier.scheduler.Scheduler"
+
+# A request passes these from low to high, and a response from high to low.
+DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
+    "b2c_miner.middlewares.robots.Robots": 100,
+    "b2c_miner.middlewares.options.RequestOptions": 110,
+    "b2c_miner.middlewares.backoff.Blocks": 150,  # needs the parsed page
+    "b2c_miner.middlewares.probability.DbrProbability": 200,  # sees only final, decompressed responses
+    "b2c_miner.middlewares.backoff.BackOff": 560,  # sees a failure before Scrapy's retry (550) does
+    "b2c_miner.middlewares.redirects.MetaRefresh": 580,
+    "b2c_miner.middlewares.redirects.Redirects": 600,
+    "b2c_miner.middlewares.guard.AddressGuard": 760,  # after the proxy is chosen (750)
+}
+
+# A pipeline below 300 may supply an item's extraction; one between 300 and 800 sees it with the page.
+ITEM_PIPELINES = {
+    "b2c_miner.pipelines.extract.Extract": 300,
+    "b2c_miner.pipelines.follow.Follow": 600,
+    "b2c_miner.pipelines.store.Store": 800,
+}
+
+EXTENSIONS = {
+    "b2c_miner.watchdog.Watchdog": 0,
+    # Both consoles run any code that is sent to a local port.
+    "scrapy.extensions.telnet.TelnetConsole": None,
+    "scrapy.extensions.remote_control.RemoteControl": None,
+    "scrapy.extensions.feedexport.FeedExporter": None,  # results are in Postgres: `b2c-miner export`
+}
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+# The spiders yield no requests, and read every status themselves.
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+
+ROBOTSTXT_OBEY = True
+COOKIES_ENABLED = False
+# With no Accept-Language, a shop answers in its own language and currency.
+DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
+DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_MAXSIZE = 20 * 2**20  # after decompression too
+DOWNLOAD_WARNSIZE = 0
+DOWNLOAD_TIMEOUT = 30
+DNS_TIMEOUT = 20
+REDIRECT_MAX_TIMES = 8
+METAREFRESH_MAXDELAY = 6
+RETRY_GIVE_UP_LOG_LEVEL = "INFO"
+
+CONCURRENT_REQUESTS = 48
+CONCURRENT_REQUESTS_PER_DOMAIN = 4
+CONCURRENT_ITEMS = 1  # Scrapy starts this many tasks for each response, and a response is one item
+SCRAPER_SLOT_MAX_ACTIVE_SIZE = 20 * 2**20
+WARN_ON_GENERATOR_RETURN_VALUE = False
+
+LOG_LEVEL = "INFO"
+DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"

@@ -1,0 +1,97 @@
+"""Passes over sites: which are open, for which runs, and what came of the finished ones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from b2c_miner.storage import sites
+from b2c_miner.storage.items import listing_key
+from b2c_miner.storage.sql import Cursor, as_json, load_queries
+from b2c_miner.urls import item_key
+
+queries = load_queries(__name__)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Plan:
+    """What a pass is to do."""
+
+    queue: str
+    budget: int
+    starts: Sequence[str] = ()
+    revisits: bool = False
+    """Once its links are spent, it goes on to the site's due pages."""
+    max_age: timedelta | None = None
+    """Overrides each page's own interval."""
+
+
+@dataclass(frozen=True, slots=True)
+class OpenPass:
+    id: str
+    site: sites.Site
+    plan: Plan
+    seeds: list[str]
+    started_at: datetime
+    previous_start: datetime | None
+
+
+def begin(cursor: Cursor, site_id: int, job: str, plan: Plan) -> None:
+    """Open a pass over the site, or widen the one that is open."""
+    # A pass's start is compared with the times of fetches, so it comes from the same clock as those.
+    given = {"site_id": site_id, "job": job, "starts": list(plan.starts), "now": datetime.now(UTC)}
+    cursor.execute(queries["begin"], asdict(plan) | given)
+
+
+def unfinished(cursor: Cursor, *, job: str | None = None, site_id: int | None = None) -> list[OpenPass]:
+    """The open passes that workers should serve now: not the parked ones, nor those of paused sites."""
+    cursor.execute(queries["unfinished"], {"job": job, "site_id": site_id})
+    rows = cursor.fetchall()
+    by_id = {site.id: site for site in sites.list_sites(cursor, keys=[row.key for row in rows])}
+    return [
+        OpenPass(row.id, by_id[row.site_id], _plan(row), row.seeds, row.started_at, row.previous_start) for row in rows
+    ]
+
+
+def park(cursor: Cursor, pass_id: str, reason: str) -> None:
+    cursor.execute("UPDATE crawl.passes SET parked = %s WHERE id = %s", [reason, pass_id])
+
+
+def finish(
+    cursor: Cursor, pass_id: str, tally: Mapping[str, int] | None = None, notes: Mapping[str, str] | None = None
+) -> None:
+    """With no tally, the worker that closed the pass may still bring one."""
+    outcome = {"tally": as_json(tally or {}), "notes": as_json(notes or {}), "is_complete": tally is not None}
+    cursor.execute(queries["finish"], {"id": pass_id, **outcome})
+
+
+def of_run(cursor: Cursor, job: str, since: datetime, *, with_offers: bool) -> list[Any]:
+    """The job's open passes, and those that it has finished since a time."""
+    cursor.execute(queries["of_run"], {"job": job, "since": since, "with_offers": with_offers})
+    return cursor.fetchall()
+
+
+def sites_ever_begun(cursor: Cursor) -> set[int]:
+    cursor.execute("SELECT id FROM crawl.sites AS site WHERE EXISTS (SELECT FROM crawl.passes WHERE site_id = site.id)")
+    return {row.id for row in cursor}
+
+
+def sites_with_old_pages(cursor: Cursor, max_age: timedelta | None) -> list[sites.Site]:
+    cursor.execute(queries["sites_with_old_pages"], [max_age])
+    return sites.list_sites(cursor, keys=[row.key for row in cursor.fetchall()])
+
+
+def unvisited(cursor: Cursor, site_id: int, since: datetime) -> list[str]:
+    """The pages of items that have newly appeared on lists."""
+    cursor.execute(queries["unvisited"], [site_id, since])
+    return [row.url for row in cursor]
+
+
+def is_known(cursor: Cursor, site_id: int, url: str) -> bool:
+    """Whether the URL is that of a stored page or item."""
+    cursor.execute(queries["is_known"], {"site_id": site_id, "url": url, "key": listing_key(site_id, item_key(url))})
+    return any(row.is_known for row in cursor)
+
+
+def _plan(row: Any) -> Plan:
+    return Plan(queue=row.queue, budget=row.budget, starts=row.starts, revisits=row.revisits, max_age=row.max_age)

@@ -1,0 +1,60 @@
+-- name: begin
+-- A site has one open pass. Asking for another widens it.
+INSERT INTO crawl.passes AS open (site_id, jobs, queue, budget, starts, revisits, max_age, started_at)
+VALUES (%(site_id)s, ARRAY[%(job)s], %(queue)s, %(budget)s, %(starts)s, %(revisits)s, %(max_age)s, %(now)s)
+ON CONFLICT (site_id) WHERE finished_at IS NULL DO UPDATE
+SET jobs = ARRAY(SELECT DISTINCT unnest(open.jobs || excluded.jobs)),
+    starts = ARRAY(SELECT DISTINCT unnest(open.starts || excluded.starts)),
+    queue = excluded.queue,
+    budget = greatest(open.budget, excluded.budget),
+    revisits = open.revisits OR excluded.revisits,
+    max_age = least(open.max_age, excluded.max_age),
+    parked = NULL;
+
+-- name: unfinished
+SELECT pass.*, site.key, ARRAY(SELECT url FROM crawl.seeds WHERE site_id = pass.site_id) AS seeds,
+       (SELECT max(started_at) FROM crawl.passes
+        WHERE site_id = pass.site_id AND finished_at IS NOT NULL AND tally ? 'pages') AS previous_start
+FROM crawl.passes AS pass
+JOIN crawl.sites AS site ON site.id = pass.site_id
+WHERE pass.finished_at IS NULL AND pass.parked IS NULL AND site.status NOT IN ('paused', 'rejected')
+  AND (%(job)s IS NULL OR %(job)s = ANY (pass.jobs)) AND (%(site_id)s IS NULL OR pass.site_id = %(site_id)s)
+ORDER BY pass.started_at;
+
+-- name: finish
+UPDATE crawl.passes
+SET finished_at = coalesce(finished_at, now()), tally = tally || %(tally)s, notes = notes || %(notes)s
+WHERE id = %(id)s;
+-- A refresh that found nothing due is not worth a row.
+DELETE FROM crawl.passes WHERE id = %(id)s AND starts = '{}' AND tally = '{}' AND %(is_complete)s;
+
+-- name: of_run
+SELECT pass.id, site.key, site.name, site.status, site.status_reason, pass.starts, pass.parked, pass.finished_at,
+       pass.tally, pass.notes,
+       CASE WHEN %(with_offers)s THEN (
+           SELECT count(*) FROM aggregate.offers WHERE site_id = site.id AND last_seen >= pass.started_at
+       ) END AS offers,
+       CASE WHEN %(with_offers)s THEN (
+           SELECT count(*) FROM aggregate.offers WHERE site_id = site.id AND delisted_at >= pass.started_at
+       ) END AS delisted
+FROM crawl.passes AS pass
+JOIN crawl.sites AS site ON site.id = pass.site_id
+WHERE %(job)s = ANY (pass.jobs) AND (pass.finished_at IS NULL OR pass.finished_at >= %(since)s)
+ORDER BY site.id, pass.started_at;
+
+-- name: sites_with_old_pages
+SELECT key FROM crawl.sites AS site
+WHERE status = 'active' AND EXISTS (
+    SELECT FROM crawl.pages
+    WHERE site_id = site.id AND kind IN ('list', 'detail') AND fetched_at + coalesce(%s::interval, revisit_after) <= now()
+);
+
+-- name: unvisited
+SELECT DISTINCT offer.url
+FROM aggregate.offers AS offer
+JOIN aggregate.listings AS listing ON listing.id = offer.listing_id
+WHERE offer.site_id = %s AND listing.page_id IS NULL AND offer.first_seen >= %s AND offer.url LIKE 'http%%';
+
+-- name: is_known
+SELECT EXISTS (SELECT FROM crawl.pages WHERE site_id = %(site_id)s AND url_hash = md5(%(url)s)::uuid)
+    OR EXISTS (SELECT FROM aggregate.listing_keys WHERE key = %(key)s) AS is_known;

@@ -1,0 +1,16 @@
+import click
+
+from b2c_miner.storage.database import Database
+from b2c_miner.watches.checker import check_watches
+
+
+@click.group()
+def command() -> None:
+    """Act on the watches that users set in the web interface."""
+
+
+@command.command()
+def check() -> None:
+    """Raise the alerts that are due and send them. A running `b2c-miner serve` does this by itself."""
+    outcome = check_watches(Database.open())
+    click.echo(f"Alerts: {outcome.raised} raised, {outcome.delivered} delivered, {outcome.failed} failed.", err=True)

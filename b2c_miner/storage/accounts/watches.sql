@@ -1,0 +1,94 @@
+-- name: anchor
+SELECT id, currency FROM aggregate.offers
+WHERE product_id = %(product_id)s
+  AND (%(site_id)s IS NULL OR site_id = %(site_id)s) AND (%(currency)s IS NULL OR currency = %(currency)s)
+ORDER BY count(price) OVER (PARTITION BY currency) DESC, id
+LIMIT 1;
+
+-- name: add
+WITH known AS (
+    SELECT id FROM accounts.watches
+    WHERE (user_id, product_id, site_id, currency, kind, target_price, target) IS NOT DISTINCT FROM
+          (%(user_id)s, %(product_id)s, %(site_id)s, %(currency)s, %(kind)s, %(target_price)s, %(target)s)
+      AND user_id = %(user_id)s
+), added AS (
+    INSERT INTO accounts.watches (user_id, product_id, offer_id, site_id, currency, kind, target_price, target)
+    SELECT %(user_id)s, %(product_id)s, %(offer_id)s, %(site_id)s, %(currency)s, %(kind)s, %(target_price)s, %(target)s
+    WHERE NOT EXISTS (SELECT FROM known)
+    RETURNING id
+)
+SELECT id FROM added UNION ALL (SELECT id FROM known LIMIT 1);
+
+-- name: watches
+SELECT watch.id, watch.product_id, product.title, site.name AS store, kind, target_price, watch.currency, last_price,
+       target
+FROM accounts.watches AS watch
+LEFT JOIN reference.products AS product ON product.id = watch.product_id
+LEFT JOIN crawl.sites AS site ON site.id = watch.site_id
+WHERE user_id = %s
+ORDER BY watch.id DESC;
+
+-- name: alerts
+SELECT alert.id, kind, product_id, title, store, url, old_price, price, currency, raised_at, target, attempts,
+       send_at IS NOT NULL AS is_pending, problem
+FROM accounts.alerts AS alert JOIN accounts.watches AS watch ON watch.id = watch_id
+WHERE user_id = %(user_id)s
+ORDER BY alert.id DESC
+LIMIT %(limit)s;
+
+-- name: follow_merges
+-- A merge removes one of two products, or one of two offers. Whichever link is left restores the other.
+UPDATE accounts.watches AS watch SET product_id = offer.product_id
+FROM aggregate.offers AS offer
+WHERE offer.id = watch.offer_id AND NOT EXISTS (SELECT FROM aggregate.offers WHERE product_id = watch.product_id);
+
+UPDATE accounts.watches AS watch
+SET offer_id = (SELECT min(id) FROM aggregate.offers WHERE product_id = watch.product_id)
+WHERE product_id IS NOT NULL
+  AND NOT EXISTS (SELECT FROM aggregate.offers WHERE id = watch.offer_id AND product_id = watch.product_id);
+
+-- name: claim_moves
+-- While the price or the stock is unknown, the watch keeps what it last knew.
+WITH reading AS (
+    SELECT watch.id, watch.last_price, watch.was_in_stock,
+           coalesce(min(offer.price) FILTER (WHERE can_buy), watch.last_price) AS price,
+           CASE WHEN bool_or(can_buy AND availability = 'in_stock') THEN true
+                WHEN bool_and(NOT can_buy OR availability IS NOT NULL) THEN false
+                ELSE watch.was_in_stock END AS in_stock,
+           (array_agg(offer.id ORDER BY kind = 'restock' AND availability IS DISTINCT FROM 'in_stock', offer.price)
+                FILTER (WHERE can_buy))[1] AS best_offer_id
+    FROM accounts.watches AS watch
+    JOIN aggregate.offers AS offer
+      ON offer.product_id = watch.product_id AND offer.site_id = coalesce(watch.site_id, offer.site_id)
+     AND (offer.currency IS NOT DISTINCT FROM watch.currency OR offer.price IS NULL),
+    LATERAL (SELECT delisted_at IS NULL AND availability IS DISTINCT FROM 'out_of_stock' AS can_buy) AS state
+    WHERE %(watch_id)s IS NULL OR watch.id = %(watch_id)s
+    GROUP BY watch.id
+)
+UPDATE accounts.watches AS watch SET last_price = reading.price, was_in_stock = reading.in_stock
+FROM reading
+WHERE watch.id = reading.id AND (reading.price, reading.in_stock) IS DISTINCT FROM (watch.last_price, watch.was_in_stock)
+RETURNING reading.*, watch.kind, watch.target_price;
+
+-- name: raise_alert
+INSERT INTO accounts.alerts (watch_id, title, store, url, old_price, price, send_at)
+SELECT watch.id, coalesce(product.title, offer.title, 'A product'), site.name, offer.url, %(old_price)s, offer.price,
+       CASE WHEN watch.target <> '' THEN now() END
+FROM accounts.watches AS watch, aggregate.offers AS offer
+JOIN crawl.sites AS site ON site.id = offer.site_id
+JOIN reference.products AS product ON product.id = offer.product_id
+WHERE watch.id = %(watch_id)s AND offer.id = %(offer_id)s;
+
+-- name: claim_due_alert
+SELECT alert.id, kind, product_id, title, store, url, old_price, price, currency, raised_at, target, attempts,
+       true AS is_pending, problem
+FROM accounts.alerts AS alert JOIN accounts.watches AS watch ON watch.id = watch_id
+WHERE send_at <= now()
+ORDER BY send_at, alert.id
+LIMIT 1
+FOR UPDATE OF alert SKIP LOCKED;
+
+-- name: note_attempt
+UPDATE accounts.alerts
+SET attempts = attempts + 1, problem = %(problem)s, send_at = clock_timestamp() + %(retry_in)s::interval
+WHERE id = %(id)s;

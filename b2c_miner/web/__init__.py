@@ -1,0 +1,1 @@
+"""The web interface and the JSON API. Pages are rendered on the server, and work without scripts."""

@@ -1,0 +1,130 @@
+"""The geometry of a price-history chart. Positions are percentages, so one drawing fits any width."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from b2c_miner.search.sheets import Offer
+
+TIME_TICKS = 5
+PRICE_TICKS = 4
+SHORTEST_SPAN = timedelta(days=4)
+
+
+class Step(NamedTuple):
+    start: datetime
+    end: datetime
+    price: Decimal
+
+
+class Tick(NamedTuple):
+    position: float
+    value: datetime | Decimal
+
+
+class Level(NamedTuple):
+    """A step, placed."""
+
+    left: float
+    right: float
+    height: float
+    price: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    store: str
+    levels: list[Level]
+
+    @property
+    def path(self) -> str:
+        """It breaks where the shop had no price."""
+        commands, pen = [], None
+        for level in self.levels:
+            commands.append(f"V{level.height}" if level.left == pen else f"M{level.left} {level.height}")
+            commands.append(f"H{(pen := level.right)}")
+        return "".join(commands)
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    currency: str | None
+    start: datetime
+    end: datetime
+    lines: list[Line]
+    times: list[Tick]
+    prices: list[Tick]
+    lowest: Decimal
+    highest: Decimal
+
+
+def charts(offers: Sequence[Offer], since: datetime | None = None) -> list[Chart]:
+    """One for each currency, with a line for each shop."""
+    drawn = (
+        _chart(currency, [offer for offer in offers if offer.currency == currency], since)
+        for currency in dict.fromkeys(offer.currency for offer in offers)
+    )
+    return [chart for chart in drawn if chart]
+
+
+def lowest_steps(steps: Sequence[Step]) -> list[Step]:
+    """One shop's lowest price over time, from the overlapping steps of its sellers and variants."""
+    waiting, held, lowest = sorted(steps, reverse=True), [], []
+    moments = sorted({moment for step in steps for moment in step[:2]})
+    for start, end in pairwise([*moments, *moments[-1:]]):
+        while waiting and waiting[-1].start <= start:
+            held.append(waiting.pop())
+        glimpsed = [step.price for step in held if step.start == step.end]
+        held = [step for step in held if step.end > start]
+        if held:
+            lowest.append(Step(start, end, min(step.price for step in held)))
+        elif glimpsed:
+            lowest.append(Step(start, start, min(glimpsed)))
+    return lowest
+
+
+def _chart(currency: str | None, offers: Sequence[Offer], since: datetime | None) -> Chart | None:
+    by_store = groupby(sorted(offers, key=lambda offer: offer.store), key=lambda offer: offer.store)
+    stores = {store: lowest_steps(list(_steps(list(own), since))) for store, own in by_store}
+    steps = [step for own in stores.values() for step in own]
+    if not steps:
+        return None
+    end = max(step.end for step in steps)
+    start = min(end - SHORTEST_SPAN, *(step.start for step in steps))
+    lowest, highest = min(step.price for step in steps), max(step.price for step in steps)
+    scale = _round_scale(lowest, highest)
+
+    def across(moment: datetime) -> float:
+        return round((moment - start) / (end - start) * 100, 2)
+
+    def down(price: Decimal) -> float:
+        return round(float((scale[-1] - price) / (scale[-1] - scale[0]) * 100), 2)
+
+    lines = [
+        Line(store, [Level(across(step.start), across(step.end), down(step.price), step.price) for step in own])
+        for store, own in stores.items()
+        if own
+    ]
+    moments = (start + (end - start) * number / (TIME_TICKS - 1) for number in range(TIME_TICKS))
+    times = [Tick(across(moment), moment) for moment in moments]
+    return Chart(currency, start, end, lines, times, [Tick(down(price), price) for price in scale], lowest, highest)
+
+
+def _steps(offers: Sequence[Offer], since: datetime | None) -> Iterator[Step]:
+    for offer in offers:
+        for seen in offer.history:
+            if seen.price is not None and (since is None or seen.until >= since):
+                yield Step(max(seen.first_seen, since or seen.first_seen), seen.until, seen.price)
+
+
+def _round_scale(lowest: Decimal, highest: Decimal) -> list[Decimal]:
+    """Multiples of 1, 2 or 5 times a power of ten, from below the lowest price to above the highest."""
+    rough = (highest - lowest or highest / 10 or Decimal(1)) / PRICE_TICKS
+    power = Decimal(10) ** rough.adjusted()
+    gap = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    first, last = max(math.ceil(lowest / gap) - 1, 0), math.floor(highest / gap) + 1
+    return [gap * number for number in range(first, last + 1)]

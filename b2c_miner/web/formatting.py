@@ -1,0 +1,58 @@
+"""Template filters: values as people read them, and crawled addresses made safe to link to."""
+
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+
+from babel.dates import format_timedelta
+from babel.numbers import format_currency, format_decimal
+from flask import url_for
+
+from b2c_miner import thumbnails
+
+LOCALE = "en"
+
+
+def money(amount: Decimal | float | None, currency: str | None = None, *, whole: bool = False) -> str:
+    if amount is None:
+        return ""
+    if currency and not whole:
+        return format_currency(amount, currency, locale=LOCALE, decimal_quantization=False)
+    if currency:
+        return format_currency(amount, currency, "¤#,##0.##", locale=LOCALE, currency_digits=False)
+    return format_decimal(amount, "#,##0.##" if whole else "#,##0.00##", locale=LOCALE)
+
+
+def ago(moment: datetime) -> str:
+    age = datetime.now(UTC) - moment
+    if abs(age) < timedelta(minutes=1):
+        return "just now"
+    return format_timedelta(-age, add_direction=True, threshold=1.5, locale=LOCALE)
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b %Y}"
+
+
+def counted(number: int, singular: str, plural: str | None = None) -> str:
+    return f"{number:,} {singular if number == 1 else plural or f'{singular}s'}"
+
+
+def web_address(url: object) -> str | None:
+    """A crawled `javascript:` or `data:` URL must never become a link."""
+    return url if isinstance(url, str) and url.lower().startswith(("http://", "https://")) else None
+
+
+def picture_address(url: str | None) -> str | None:
+    """The kept thumbnail, or else the shop's own picture if it is served over HTTPS.
+
+    A plain HTTP address could be a device on the visitor's own network, which a crawled page must not get to call.
+    """
+    if url and thumbnails.thumbnail_of(url):
+        return url_for("files.thumbnail", name=thumbnails.file_name(url))
+    return url if url and url.lower().startswith("https://") else None
+
+
+FILTERS: Mapping[str, Callable[..., object]] = {
+    function.__name__: function for function in (money, ago, day, counted, web_address, picture_address)
+}

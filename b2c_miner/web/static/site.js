@@ -1,0 +1,100 @@
+// Conveniences. Every page works without them.
+"use strict";
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+function dropBrokenPictures() {
+  for (const image of all(".picture img")) {
+    if (image.complete && !image.naturalWidth) image.remove();
+    else image.addEventListener("error", () => image.remove());
+  }
+}
+
+function handleKeysAndMenus() {
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "/" && !event.target.matches("input, select, textarea")) {
+      event.preventDefault();
+      document.getElementById("q").select();
+    } else if (event.key === "Escape") {
+      for (const menu of all(".menu[open]")) {
+        menu.open = false;
+        menu.querySelector("summary").focus();
+      }
+    }
+  });
+  document.addEventListener("click", (event) => {
+    for (const menu of all(".menu[open]")) menu.open = menu.contains(event.target);
+  });
+  document.addEventListener("submit", (event) => {
+    const question = event.target.dataset.confirm;
+    if (question && !confirm(question)) event.preventDefault();
+  });
+  if (matchMedia("(width < 900px)").matches) {
+    for (const panel of all("[data-closed-on-phones]")) panel.open = false;
+  }
+}
+
+// Products stay chosen from one page of results to the next.
+function keepChoices(form) {
+  const chosen = new Set(JSON.parse(sessionStorage.getItem("compare") ?? "[]"));
+  const boxes = all(".pick input");
+
+  function show() {
+    sessionStorage.setItem("compare", JSON.stringify([...chosen]));
+    for (const box of boxes) box.checked = chosen.has(box.value);
+    for (const input of all("input", form)) input.remove();
+    for (const value of chosen) {
+      form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "id", value }));
+    }
+    form.querySelector("[role=status]").textContent = `${chosen.size} chosen`;
+  }
+
+  for (const box of boxes) {
+    box.removeAttribute("name");
+    box.addEventListener("change", () => {
+      if (box.checked) chosen.add(box.value);
+      else chosen.delete(box.value);
+      show();
+    });
+  }
+  form.addEventListener("reset", () => {
+    chosen.clear();
+    show();
+  });
+  show();
+}
+
+// The legend shows each shop's price at the moment under the pointer, or at the one that the arrow keys reach.
+function followChart(chart) {
+  const [plot, cursor, moment] = [".plot", ".cursor", ".moment"].map((part) => chart.querySelector(part));
+  const [start, end] = [chart.dataset.start, chart.dataset.end].map(Date.parse);
+  const keys = all(".key", chart).map((key) => [key.querySelector("b"), JSON.parse(key.dataset.levels)]);
+  const dayFormat = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+  let position = 100;
+
+  function moveTo(percent) {
+    position = Math.min(Math.max(percent, 0), 100);
+    for (const name of ["x1", "x2"]) cursor.setAttribute(name, `${position}%`);
+    cursor.setAttribute("visibility", "visible");
+    moment.textContent = dayFormat.format(start + ((end - start) * position) / 100);
+    for (const [price, levels] of keys) {
+      price.textContent = levels.findLast(([left, right]) => left <= position && position <= right)?.[2] ?? "–";
+    }
+  }
+
+  plot.addEventListener("pointermove", (event) => {
+    const left = plot.getScreenCTM().e;
+    moveTo(((event.clientX - left) / plot.clientWidth) * 100);
+  });
+  plot.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: -2, ArrowRight: 2, Home: -100, End: 100 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    moveTo(position + step);
+  });
+}
+
+dropBrokenPictures();
+handleKeysAndMenus();
+all(".chart").forEach(followChart);
+all("#compare").forEach(keepChoices);

@@ -1,0 +1,1 @@
+"""The pages. Each view reads a request, calls the search or the storage layer, and renders a template."""

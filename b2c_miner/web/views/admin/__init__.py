@@ -1,0 +1,16 @@
+"""The administrators' pages. One check, here, guards them all."""
+
+from flask import Blueprint, abort
+
+from b2c_miner.web.context import member
+from b2c_miner.web.views.admin import catalogue, crawl, people
+
+blueprint = Blueprint("admin", __name__, url_prefix="/admin")
+for module in (crawl, catalogue, people):
+    blueprint.register_blueprint(module.blueprint)
+
+
+@blueprint.before_request
+def require_administrator() -> None:
+    if not member().is_admin:
+        abort(403)

@@ -1,0 +1,89 @@
+"""The crawl: its status, its seeds, and the sites that it discovered."""
+
+from collections.abc import Sequence
+from contextlib import closing
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from b2c_miner.errors import MinerError
+from b2c_miner.frontier import Frontier
+from b2c_miner.monitoring import take_report
+from b2c_miner.seeds import Seed, SeedError, read_seeds
+from b2c_miner.storage import sites
+from b2c_miner.web.context import attempt, transaction
+from b2c_miner.web.formatting import counted
+from b2c_miner.web.paging import paged
+from b2c_miner.web.security import back
+
+blueprint = Blueprint("crawl", __name__)
+
+DECISIONS = {
+    "approve": (sites.activate, "Approved. The next crawl includes it."),
+    "reject": (sites.reject, "Rejected. It will not be crawled."),
+    "pause": (sites.pause, "Paused. Its queue is kept."),
+    "resume": (sites.activate, "Resumed."),
+}
+
+
+@blueprint.get("/")
+def status() -> str:
+    frontier = Frontier.connect()
+    with closing(frontier.server), transaction() as cursor:
+        report = take_report(cursor, frontier)
+    return render_template("admin/status.html", report=report, sites=paged(report.sites))
+
+
+@blueprint.route("/seeds", methods=["GET", "POST"])
+def seeds() -> ResponseReturnValue:
+    problems: Sequence[str] = ()
+    if request.method == "POST":
+        try:
+            _load(_sent_seeds())
+            return redirect(request.path)
+        except MinerError as error:
+            problems = str(error).splitlines()
+    with transaction() as cursor:
+        stored = paged(sites.list_seeds(cursor))
+    return render_template("admin/seeds.html", seeds=stored, problems=problems), 400 if problems else 200
+
+
+@blueprint.post("/seeds/remove")
+def remove_seed() -> ResponseReturnValue:
+    with attempt("Removed the seed. What was mined from it stays.") as cursor:
+        sites.remove_seeds(cursor, [request.form["url"]])
+    return redirect(url_for(".seeds"))
+
+
+@blueprint.get("/discovered")
+def discovered() -> str:
+    shown = sites.Status.REJECTED if "rejected" in request.args else sites.Status.CANDIDATE
+    with transaction() as cursor:
+        found = sites.list_sites(cursor, status=shown)
+    return render_template("admin/discovered.html", sites=paged(found), shown=shown)
+
+
+@blueprint.post("/sites/<id:site_id>/<any(approve, reject, pause, resume):decision>")
+def decide(site_id: int, decision: str) -> ResponseReturnValue:
+    change, done = DECISIONS[decision]
+    with attempt(done) as cursor:
+        change(cursor, site_id)
+    return back(".status")
+
+
+def _sent_seeds() -> list[Seed]:
+    """Typed lines are read as a file's would be, never as arguments, which could name a file of the server."""
+    found = []
+    if upload := request.files.get("file"):
+        found += read_seeds(upload.read(), upload.filename or "the file")
+    if typed := request.form.get("lines", "").strip():
+        found += read_seeds(typed.encode(), "the typed text")
+    if not found:
+        raise SeedError("Choose a seed file, or type an address.")
+    return found
+
+
+def _load(new: list[Seed]) -> None:
+    with transaction() as cursor:
+        added = sites.add_seeds(cursor, new)
+    flash(f"Added {counted(added, 'seed')}; {len(new) - added} already known.", "success")

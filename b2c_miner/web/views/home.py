@@ -1,0 +1,50 @@
+"""The front page, the help, and the health check."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from flask import Blueprint, render_template
+
+from b2c_miner.search.answers import Category
+from b2c_miner.search.errors import TookTooLongError
+from b2c_miner.storage.accounts.verticals import published_verticals
+from b2c_miner.web import api
+from b2c_miner.web.context import search, transaction
+
+blueprint = Blueprint("home", __name__)
+
+DROPS = 8
+PAGES = 6
+CATEGORIES = 24
+
+
+@blueprint.get("/")
+def index() -> str:
+    drops = None
+    with suppress(TookTooLongError):  # They are a teaser, and not worth waiting for.
+        drops = replace(search(), seconds=0.5).changes("7d", kinds=["drop"], limit=DROPS)
+    with transaction() as cursor:
+        pages = published_verticals(cursor)[:PAGES]
+    categories = leaves(search().categories())
+    has_offers = bool(categories or search().stores())
+    return render_template("home.html", categories=categories, has_offers=has_offers, drops=drops, pages=pages)
+
+
+@blueprint.get("/help")
+def help_page() -> str:
+    return render_template("help.html", paths=api.description()["paths"])
+
+
+@blueprint.get("/health")
+def health() -> dict[str, str]:
+    """503 while the database cannot be reached."""
+    with transaction() as cursor:
+        cursor.execute("SELECT 1")
+    return {"status": "ok"}
+
+
+def leaves(tree: Sequence[Category]) -> list[Category]:
+    """The largest of the narrowest categories: people look for laptops, not for electronics."""
+    found = [leaf for category in tree for leaf in leaves(category.children) or [category]]
+    return sorted(found, key=lambda category: -category.products)[:CATEGORIES]

@@ -1,0 +1,32 @@
+"""One product's page, and several products side by side."""
+
+from datetime import UTC, datetime, timedelta
+
+from flask import Blueprint, abort, render_template, request
+
+from b2c_miner.web.chart import charts
+from b2c_miner.web.context import search
+
+blueprint = Blueprint("products", __name__)
+
+PERIODS = {"1 month": 31, "3 months": 92, "1 year": 366, "All": None}
+MOST_COMPARED = 6
+
+
+@blueprint.get("/products/<id:product_id>")
+def product(product_id: int) -> str:
+    found = search().product(product_id)
+    days = request.args.get("days", type=int)
+    days = days if days in PERIODS.values() else None
+    since = datetime.now(UTC) - timedelta(days=days) if days else None
+    return render_template(
+        "product.html", product=found, charts=charts(found.offers, since), periods=PERIODS, days=days
+    )
+
+
+@blueprint.get("/compare")
+def compare() -> str:
+    ids = list(dict.fromkeys(request.args.getlist("id", type=int)))
+    if len(ids) > MOST_COMPARED:
+        abort(400, f"Choose {MOST_COMPARED} products at most to compare.")
+    return render_template("compare.html", comparison=search().compare(ids) if ids else None)

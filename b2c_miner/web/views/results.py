@@ -1,0 +1,72 @@
+"""Search results, in each of their views and as a download."""
+
+from collections.abc import Sequence
+
+from flask import Blueprint, Response, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from b2c_miner.search.errors import QueryError
+from b2c_miner.storage.accounts import saved
+from b2c_miner.storage.accounts.verticals import Vertical
+from b2c_miner.web.context import search, transaction, visitor
+from b2c_miner.web.downloads import download
+from b2c_miner.web.listing import VIEWS, Listing
+from b2c_miner.web.paging import page_number
+
+blueprint = Blueprint("results", __name__)
+
+PER_PAGE = {"table": 50, "records": 12}
+
+
+@blueprint.get("/search")
+def results() -> ResponseReturnValue:
+    user = visitor()
+    view = chosen_view(user.profile.preferred_view if user else "list")
+    return show(Listing(request.args.get("q", "").strip(), view))
+
+
+@blueprint.get("/search.<any(csv, xlsx):form>")
+def file(form: str) -> Response:
+    return download(search().table(request.args.get("q", "")), "results", form)
+
+
+def chosen_view(default: str) -> str:
+    view = request.args.get("view", default)
+    return view if view in VIEWS else default
+
+
+def show(listing: Listing, vertical: Vertical | None = None) -> ResponseReturnValue:
+    try:
+        if (edited := listing.edited()) is not None:
+            return redirect(listing.link(edited))
+        return _render(listing, vertical)
+    except QueryError as error:
+        return render_template("query_error.html", query=listing.query, error=error), 400
+
+
+def _render(listing: Listing, vertical: Vertical | None) -> str:
+    by_shop = listing.view == "shops"
+    found = search().results(
+        listing.query,
+        page=1 if by_shop else page_number(),
+        per_page=PER_PAGE.get(listing.view, 24),
+        facets=listing.facets,
+    )
+    has_products = found.table is None and found.total > 0
+    return render_template(
+        "results.html",
+        listing=listing,
+        vertical=vertical,
+        views=VIEWS,
+        results=found,
+        shops=search().shop_table(listing.query, page=page_number()) if by_shop and has_products else None,
+        fields=search().fields(listing.query) if listing.view == "table" and has_products else [],
+        layouts=_layouts(),
+    )
+
+
+def _layouts() -> Sequence[saved.Layout]:
+    if not (user := visitor()):
+        return []
+    with transaction() as cursor:
+        return saved.list_layouts(cursor, user.id)

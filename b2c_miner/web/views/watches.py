@@ -1,0 +1,36 @@
+"""Setting a watch, and reading its alerts."""
+
+from flask import Blueprint, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from b2c_miner.storage.accounts import watches
+from b2c_miner.storage.accounts.watches import Kind, Wish
+from b2c_miner.watches.checker import start_watch
+from b2c_miner.watches.messages import HEADLINES
+from b2c_miner.web.context import member, search, transaction
+from b2c_miner.web.forms import WATCH_KINDS, WatchForm
+
+blueprint = Blueprint("watches", __name__)
+
+
+@blueprint.get("/account/watches")
+def index() -> str:
+    with transaction() as cursor:
+        own, alerts = watches.list_watches(cursor, member().id), watches.list_alerts(cursor, member().id)
+    return render_template("account/watches.html", watches=own, alerts=alerts, kinds=WATCH_KINDS, headlines=HEADLINES)
+
+
+@blueprint.route("/products/<id:product_id>/watch", methods=["GET", "POST"])
+def new(product_id: int) -> ResponseReturnValue:
+    form = WatchForm(target=member().profile.alert_target)
+    product = search().product(product_id)
+    form.site_id.choices = [("", "Any shop"), *{offer.site_id: offer.store for offer in product.offers}.items()]
+    form.currency.choices = list(dict.fromkeys(offer.currency for offer in product.offers if offer.currency))
+    if form.validate_on_submit():
+        price = form.target_price.data if form.kind.data is Kind.TARGET else None
+        wish = Wish(product_id, form.kind.data, price, form.site_id.data, form.currency.data, form.target.data)
+        with form.showing_refusal(), transaction() as cursor:
+            start_watch(cursor, member().id, wish)
+            flash("You are watching it now.", "success")
+            return redirect(url_for(".index"))
+    return render_template("account/new_watch.html", form=form, product=product), form.status

@@ -50,6 +50,8 @@ ITEM_PIPELINES = {
 }
 
 EXTENSIONS = {
+    "b2c_miner.extensions.profiles.Profiles": 0,
+    "b2c_miner.extensions.discovery.Discovery": 0,
     "b2c_miner.watchdog.Watchdog": 0,
     # Both consoles run any code that is sent to a local port.
     "scrapy.extensions.telnet.TelnetConsole": None,

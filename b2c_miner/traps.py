@@ -9,7 +9,6 @@ from urllib.parse import unquote, urlsplit
 
 from b2c_miner.extraction import words
 
-LONGEST_URL = 2000
 MOST_SEGMENTS = 15
 MOST_PARAMETERS = 6
 

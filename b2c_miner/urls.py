@@ -8,6 +8,8 @@ from urllib.parse import unquote, urlsplit, urlunsplit
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
+LONGEST_URL = 2000
+
 # These say how a visitor arrived, never what the page shows. `id`, `sid` and `source` are absent because
 # some shops name the item or the section with them.
 TRACKING_PARAMETER = re.compile(
@@ -31,6 +33,20 @@ def site_of(url: str) -> str:
         return domain
     port = parts.port or (443 if parts.scheme == "https" else 80)
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def site_at(url: str) -> str | None:
+    """The site of a URL that can be fetched: HTTP or HTTPS, well formed, and with no password in it."""
+    return _site_of_origin("/".join(url.split("/", 3)[:3]).partition("?")[0]) if len(url) <= LONGEST_URL else None
+
+
+@lru_cache(maxsize=4096)
+def _site_of_origin(origin: str) -> str | None:
+    try:
+        parts = urlsplit(origin)
+        return site_of(origin) if parts.scheme in ("http", "https") and parts.hostname and "@" not in origin else None
+    except ValueError:
+        return None
 
 
 def clean_url(url: str) -> str:

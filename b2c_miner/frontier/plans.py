@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from b2c_miner.addresses import host_and_port
 from b2c_miner.frontier.model import Entry, Pass, Priority, Queue, Scope
+from b2c_miner.record import Role
 from b2c_miner.seeds import Seed
 from b2c_miner.storage import passes, sites
 from b2c_miner.storage.passes import OpenPass, Plan
@@ -17,6 +18,7 @@ from b2c_miner.traps import locale_of
 from b2c_miner.urls import clean_url, site_of
 
 REFRESH_JOB = "refresh"
+SAMPLE_PAGES = 25
 INDEX_FILE = re.compile(r"(?:index|default|home)(?:\.\w{3,4})?", re.IGNORECASE)
 
 
@@ -51,6 +53,11 @@ def plan_active_sites(
     _begin(cursor, job, urls, budget, only_new=only_new)
 
 
+def plan_discovered(cursor: Cursor, job: str, site: sites.Site, budget: int) -> None:
+    if site.root_url:
+        passes.begin(cursor, site.id, job, _traversal(site, [site.root_url], budget))
+
+
 def plan_refresh(
     cursor: Cursor, job: str, budget: int, max_age: timedelta | None, keys: Sequence[str] | None = None
 ) -> None:
@@ -69,8 +76,10 @@ def is_home(url: str) -> bool:
 
 
 def as_pass(open_pass: OpenPass) -> Pass:
-    hosts = tuple(sorted({host for url in open_pass.seeds for host in _seeded_hosts(url)}))
-    return Pass(open_pass.id, open_pass.site, Queue(open_pass.plan.queue), open_pass.plan.budget, hosts)
+    site = open_pass.site
+    trusted = [*open_pass.seeds, *([site.root_url] if site.on_seeded_host and site.root_url else [])]
+    hosts = tuple(sorted({host for url in trusted for host in _seeded_hosts(url)}))
+    return Pass(open_pass.id, site, Queue(open_pass.plan.queue), open_pass.plan.budget, hosts)
 
 
 def first_entries(open_pass: OpenPass) -> list[Entry]:
@@ -89,14 +98,19 @@ def _begin(cursor: Cursor, job: str, urls: Iterable[str], budget: int, *, only_n
     done = passes.sites_ever_begun(cursor) - under_way if under_way or only_new else set()
     for site in sites.list_sites(cursor, keys=list(starts)):
         if site.id not in done:
-            # After a whole shop come its known pages that nothing links to any more: they may be gone.
-            is_whole = any(map(is_home, starts[site.key]))
-            max_age = timedelta(0) if is_whole else None
-            plan = Plan(
-                queue=Queue.of(site.role), budget=budget, starts=starts[site.key], revisits=is_whole, max_age=max_age
-            )
-            passes.begin(cursor, site.id, job, plan)
+            passes.begin(cursor, site.id, job, _traversal(site, starts[site.key], budget))
     return bool(under_way)
+
+
+def _traversal(site: sites.Site, starts: Sequence[str], budget: int) -> Plan:
+    if site.on_trial:
+        return Plan(queue=Queue.of(site.role), budget=min(budget, SAMPLE_PAGES), starts=starts)
+    queue = Queue.SITE if site.found_how and site.role == Role.UNKNOWN else Queue.of(site.role)
+    # After a whole shop come its known pages that nothing links to any more: they may be gone.
+    is_whole = any(map(is_home, starts))
+    return Plan(
+        queue=queue, budget=budget, starts=starts, revisits=is_whole, max_age=timedelta(0) if is_whole else None
+    )
 
 
 def _seeded_hosts(url: str) -> list[str]:

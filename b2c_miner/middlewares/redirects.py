@@ -10,8 +10,7 @@ from b2c_miner import traps
 from b2c_miner.frontier import Priority
 from b2c_miner.frontier.model import fingerprint
 from b2c_miner.middlewares.failures import Failed, Skipped
-from b2c_miner.spiders.links import site_at
-from b2c_miner.urls import clean_url
+from b2c_miner.urls import clean_url, site_at
 
 
 class _ThroughFrontier(redirect.BaseRedirectMiddleware):

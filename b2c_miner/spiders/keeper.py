@@ -15,10 +15,10 @@ from b2c_miner import traps
 from b2c_miner.frontier import EVERY_JOB, Entry, Frontier, Outcome, Pass, Priority, Scope, plans, signals
 from b2c_miner.record import PageKind
 from b2c_miner.spiders import sitemaps
-from b2c_miner.spiders.links import site_at
 from b2c_miner.storage import archive, passes, revisits, sites
 from b2c_miner.storage.passes import OpenPass
 from b2c_miner.storage.sql import Cursor
+from b2c_miner.urls import site_at
 
 if TYPE_CHECKING:
     from b2c_miner.spiders.base import MinerSpider

@@ -3,20 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from hashlib import blake2b
-from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from typing import Any
 
 from scrapy.settings import BaseSettings
 
 from b2c_miner import traps
-from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.page import Page
 from b2c_miner.frontier import Entry, Pass, Priority, Scope
 from b2c_miner.items import PageItem
 from b2c_miner.record import Extraction, PageKind
 from b2c_miner.traps import Address
-from b2c_miner.urls import clean_url, site_of
+from b2c_miner.urls import clean_url, site_at
 
 REMEMBERED_LINKS = 30_000
 LONGEST_LIST = 2000
@@ -24,37 +23,6 @@ NARROWED = -10
 
 Ranker = Callable[[Pass, str], int]
 """How far to move a URL up or down its site's queue. One level of depth is worth 1, and a record's link 30."""
-
-
-class Link(NamedTuple):
-    url: str
-    text: str
-
-
-@per_page
-def offsite_links(page: Page) -> list[Link]:
-    """The page's links to other sites, each with its anchor text, or else its title or its picture's description."""
-    own, found = site_of(page.url), dict[str, str]()
-    for anchor in page.root.iter("a"):
-        url = page.absolute(anchor.get("href"))
-        if url and site_at(url) not in (own, None) and not found.get(url):
-            described = anchor.get("title") or anchor.get("aria-label") or anchor.xpath("string(.//img/@alt)")
-            found[url] = page.text.of(anchor) or " ".join(described.split())
-    return [Link(url, text) for url, text in found.items()]
-
-
-def site_at(url: str) -> str | None:
-    """The site of a URL that can be fetched: HTTP or HTTPS, well formed, and with no password in it."""
-    return _site_of_origin("/".join(url.split("/", 3)[:3]).partition("?")[0]) if len(url) <= traps.LONGEST_URL else None
-
-
-@lru_cache(maxsize=4096)
-def _site_of_origin(origin: str) -> str | None:
-    try:
-        parts = urlsplit(origin)
-        return site_of(origin) if parts.scheme in ("http", "https") and parts.hostname and "@" not in origin else None
-    except ValueError:
-        return None
 
 
 @dataclass

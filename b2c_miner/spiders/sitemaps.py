@@ -12,8 +12,7 @@ from scrapy.utils.sitemap import Sitemap, sitemap_urls_from_robots
 
 from b2c_miner import traps
 from b2c_miner.frontier import Entry, Priority, Scope
-from b2c_miner.spiders.links import site_at
-from b2c_miner.urls import clean_url
+from b2c_miner.urls import clean_url, site_at
 
 LARGEST_SITEMAP = 50 * 2**20  # the protocol's limit
 DEEPEST_INDEX = 4

@@ -107,8 +107,12 @@ def expire(cursor: Cursor, keep: timedelta) -> int:
     return cursor.rowcount
 
 
+def decompress(stored: bytes) -> bytes:
+    return zstd.decompress(stored)
+
+
 def _page(row: Any) -> ArchivedPage:
-    return ArchivedPage(**row._asdict() | {"body": zstd.decompress(row.body)})
+    return ArchivedPage(**row._asdict() | {"body": decompress(row.body)})
 
 
 def _save_bodies(cursor: Cursor, captures: Sequence[Capture]) -> list[bytes | None]:

@@ -41,8 +41,7 @@ def store(cursor: Cursor, captures: Sequence[Capture]) -> None:
     to_match = sighted.to_match | sheets.attach(cursor, archived)
 
     # Last, because the catalogue has one lock for all sites.
-    if to_match:
-        catalog.place_offers(cursor, sorted(to_match))
+    catalog.place_offers(cursor, sorted(to_match))
     if outdated := abandoned | catalog.repriced_products(cursor, capture_ids):
         catalog.refresh_products(cursor, sorted(outdated))
 

@@ -15,11 +15,11 @@ queries = load_queries(__name__)
 
 READ_BY_MATCHING = (
     *("record_class", "title", "variant", "brand", "sku", "gtin", "mpn", "description", "image", "breadcrumbs"),
-    *("attributes", "list_price"),
+    *("attributes", "list_price", "condition"),
 )
 DESCRIBED = (
     *READ_BY_MATCHING,
-    *("brand_url", "images", "condition", "rating", "shipping_cost", "delivery_time", "return_policy", "confidence"),
+    *("brand_url", "images", "rating", "shipping_cost", "delivery_time", "return_policy", "confidence"),
 )
 LARGEST_COUNT = 2**31 - 1
 

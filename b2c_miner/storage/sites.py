@@ -43,6 +43,10 @@ class Site:
     needs_rendering: bool
     found_how: str | None
     found_on: str | None
+    on_trial: bool
+    """It was discovered, and its sample has not been judged yet."""
+    on_seeded_host: bool
+    """It was discovered on another port of a host that the administrator seeded."""
 
 
 class Failure(NamedTuple):
@@ -152,4 +156,6 @@ def _site(row: Any) -> Site:
         needs_rendering=row.needs_rendering,
         found_how=row.found_how,
         found_on=row.found_on,
+        on_trial=row.on_trial,
+        on_seeded_host=row.on_seeded_host,
     )

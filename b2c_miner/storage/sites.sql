@@ -13,6 +13,7 @@ WITH seeded AS (
         role_is_seeded = role_is_seeded OR %(role)s IS NOT NULL,
         currency = coalesce(%(currency)s, currency),
         pattern = coalesce(%(pattern)s, pattern),
+        on_trial = false,
         status = CASE status WHEN 'paused' THEN status ELSE 'active' END
     WHERE id = %(site_id)s
 )

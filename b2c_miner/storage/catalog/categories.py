@@ -17,7 +17,7 @@ from b2c_miner.catalog.taxonomy import (
 )
 from b2c_miner.catalog.vocabulary import Vocabulary
 from b2c_miner.extraction.menus import menu_trails
-from b2c_miner.storage.archive import zstd
+from b2c_miner.storage.archive import decompress
 from b2c_miner.storage.sql import Cursor, as_json, load_queries
 
 queries = load_queries(__name__)
@@ -92,7 +92,7 @@ def _add_menu(cursor: Cursor, offer: Member) -> None:
     """Any page of a site shows its menu, so the first offer's will do."""
     cursor.execute(queries["page_of_offer"], [offer.id])
     for row in cursor.fetchall():
-        trails = {clean_trail(trail) for trail in menu_trails(zstd.decompress(row.zstd), row.content_type)}
+        trails = {clean_trail(trail) for trail in menu_trails(decompress(row.zstd), row.content_type)}
         rows = [_row(offer.site_id, trail, "menu") for trail in trails]
         cursor.execute(queries["add_trails"], [as_json(rows)])
 

@@ -21,6 +21,8 @@ CREATE TABLE crawl.sites (
     needs_rendering boolean NOT NULL DEFAULT false,
     found_how       text,
     found_on        text,
+    on_trial        boolean NOT NULL DEFAULT false,  -- discovered, and its sample has not been judged yet
+    on_seeded_host  boolean NOT NULL DEFAULT false,  -- discovered on another port of a host that was seeded
     -- Stated once on its policy pages; they hold for each offer that states none.
     shipping_cost   numeric,
     shipping_currency text,

@@ -1,31 +1,29 @@
 """The one record of a product page, and how sure we are that the page is one."""
 
 from collections.abc import Callable
-from math import exp
 from operator import attrgetter, itemgetter
 from typing import Any
 
 from b2c_miner.extraction.fields.availability import availability_options, read_availability
 from b2c_miner.extraction.fields.brand import brand_options, read_brand, read_brand_url
 from b2c_miner.extraction.fields.breadcrumbs import read_breadcrumbs
-from b2c_miner.extraction.fields.buttons import buy_buttons
 from b2c_miner.extraction.fields.codes import read_gtin, read_mpn, read_sku, sku_options
 from b2c_miner.extraction.fields.condition import read_condition
 from b2c_miner.extraction.fields.description import read_description
+from b2c_miner.extraction.fields.evidence import detail_evidence
 from b2c_miner.extraction.fields.gallery import read_images
-from b2c_miner.extraction.fields.labelled import labelled
-from b2c_miner.extraction.fields.layout import layout_of
-from b2c_miner.extraction.fields.options import Option, explain
+from b2c_miner.extraction.fields.options import Option, explain, probability
 from b2c_miner.extraction.fields.price import Price, price_options, read_currency, read_list_price, read_price
 from b2c_miner.extraction.fields.rating import read_rating, read_review_count
 from b2c_miner.extraction.fields.seller import read_seller
 from b2c_miner.extraction.fields.shipping import read_delivery_time, read_return_policy, read_shipping_cost
-from b2c_miner.extraction.fields.specs import read_specs
-from b2c_miner.extraction.fields.stated import stated_on
+from b2c_miner.extraction.fields.specs import chosen_specs, read_specs, spec_options
 from b2c_miner.extraction.fields.title import read_title, title_options
 from b2c_miner.extraction.fields.variants import read_variants
-from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.page import Page
 from b2c_miner.record import Candidate, Record
+
+__all__ = ["READERS", "detail_candidates", "detail_evidence", "read_detail"]
 
 Reader = Callable[[Page], Option[Any] | None]
 
@@ -60,27 +58,6 @@ READERS: dict[str, Reader] = {
 """By the field of `Record` that each fills. Any one may be called alone."""
 
 
-@per_page
-def detail_evidence(page: Page) -> Candidate:
-    """Its score, from 0 to 1, is how likely the page is to be about one product."""
-    layout, stated, price = layout_of(page), stated_on(page), read_price(page)
-    buttons = buy_buttons(page)
-    evidence = Option(None, "", "")
-    evidence.weigh(-3.0, "most pages are not")
-    evidence.weigh(2.5, "the markup describes one product", any(item.types for item in stated.products))
-    evidence.weigh(1.0, "the markup states an offer", stated.offers)
-    evidence.weigh(1.0, "OpenGraph calls it a product", "product" in page.meta.get("og:type", "").lower())
-    evidence.weigh(min(price.score, 6.0) * 0.55 if price else 0.0, "a price of its own")
-    evidence.weigh(2.0, "a buy button of its own", buttons)
-    evidence.weigh(1.0, "a product code", any(labelled(page, field) for field in ("sku", "gtin", "mpn")))
-    stock = read_availability(page)
-    evidence.weigh(2.0 if not price and not buttons else 0.5, "a word on stock", stock and stock.score > 2)
-    evidence.weigh(-1.5, "no heading", layout.heading is None)
-    return Candidate(
-        "kind", "detail", round(_squashed(evidence.score), 3), explain("kind", [evidence], None)[0].reasons
-    )
-
-
 def read_detail(page: Page) -> Record | None:
     """None when the page has no name for a product."""
     if read_title(page) is None:
@@ -102,11 +79,7 @@ def read_detail(page: Page) -> Record | None:
 def _certainty(chosen: Option[Price], options: list[Option[Price]]) -> float:
     """By its lead over the best option that gives another amount."""
     rival = max((option.score for option in options if option.value.value != chosen.value.value), default=0.0)
-    return _squashed(chosen.score - max(rival, 0.0))
-
-
-def _squashed(score: float) -> float:
-    return 1 / (1 + exp(-score))
+    return probability(chosen.score - max(rival, 0.0))
 
 
 def detail_candidates(page: Page) -> list[Candidate]:
@@ -117,4 +90,5 @@ def detail_candidates(page: Page) -> list[Candidate]:
         *explain("availability", availability_options(page), read_availability(page)),
         *explain("brand", brand_options(page), read_brand(page)),
         *explain("sku", sku_options(page), read_sku(page)),
+        *explain("specifications", spec_options(page), *chosen_specs(page)),
     ]

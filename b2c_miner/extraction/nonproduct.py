@@ -4,7 +4,8 @@ import re
 from enum import StrEnum
 from itertools import islice
 
-from b2c_miner.extraction import words
+from b2c_miner.extraction import money, words
+from b2c_miner.extraction.fields.evidence import detail_evidence
 from b2c_miner.extraction.markup import markup_of
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_hidden
@@ -87,15 +88,21 @@ def _says_none(phrases: re.Pattern[str], text: str) -> bool:
 
 
 def _is_article(page: Page) -> bool:
-    """Declared as an article, and mostly prose. Blog software declares every page one, shop pages included."""
-    markup = markup_of(page)
-    declared = (
-        page.meta.get("og:type", "").lower() == "article"
-        or "article:published_time" in page.meta
-        or markup.of_type(*_ARTICLE_TYPES)
-    )
-    return (
-        bool(declared) and not _sells(page) and sum(map(len, _PROSE_LINE.findall(page.text.string))) >= _ARTICLE_PROSE
+    """Declared as an article, and mostly prose."""
+    is_typed = bool(markup_of(page).of_type(*_ARTICLE_TYPES))
+    if not (is_typed or page.meta.get("og:type", "").lower() == "article" or "article:published_time" in page.meta):
+        return False
+    if sum(map(len, _PROSE_LINE.findall(page.text.string))) < _ARTICLE_PROSE:
+        return False
+    # Blog software declares every page an article to OpenGraph, shop pages included.
+    return detail_evidence(page).score < 0.95 and (is_typed or _price_tags(page) < 4)
+
+
+def _price_tags(page: Page) -> int:
+    """Amounts that stand alone, outside any sentence."""
+    text = page.text
+    return sum(
+        len(text.runs[text.run_at(one.start)]) <= len(one.raw) + 10 for one in money.amounts_on(page) if one.symbol
     )
 
 

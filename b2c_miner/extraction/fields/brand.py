@@ -1,5 +1,6 @@
 """Who makes the product, and where the maker's own site is."""
 
+import html
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -7,7 +8,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
-from b2c_miner.extraction.fields.embedded import embedded_product
+from b2c_miner.extraction.fields.embedded import STATE, embedded_product
 from b2c_miner.extraction.fields.labelled import labelled
 from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best, pooled, words_of
@@ -21,6 +22,7 @@ _BRAND_PATH = re.compile(
     r"(?:brands?|manufacturers?|vendors?|designers?|marken?|marques?|marcas?|hersteller|merken?|producent|marka)(?:_id)?[/=?]",
     re.IGNORECASE,
 )
+_BRAND_IN_CODE = re.compile(r"""rand(?:_?[nN]ame)?["']?\s?[:=]\s?["']([^"'\\<>{}]{2,40})["']""")
 _NO_BRAND = frozenset({"n/a", "none", "null", "undefined", "default", "unknown", "other", "my store", "-"})
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _MAX_LENGTH = 50
@@ -30,16 +32,19 @@ _MAX_LENGTH = 50
 def brand_options(page: Page) -> list[Option[str]]:
     layout = layout_of(page)
     found = [*_stated(page), *_labelled(page), *_beside_the_title(layout)]
-    if not best(found, 2.5) and (item := embedded_product(page)) and (name := item.text("brand")):
-        found.append(_option(name, item.method, 2.0, "in the page's scripts"))
+    if not best(found, 2.5):
+        found += _further_afield(page)
     options = pooled(option for option in found if _may_be_a_brand(option.value))
     title = read_title(page)
-    names = [_squeezed(name) for name in (title.value.text if title else "", page.title)]
+    names = [_spaced(name) for name in (title.value.text if title else "", page.title)]
     for option in options:
-        brand = _squeezed(option.value)
-        option.weigh(1.5, "the title begins with it", any(name.startswith(brand) for name in names))
+        brand = _spaced(option.value)
+        is_named = brand in names[1] or not page.title or option.score > 1
+        option.weigh(1.5, "the title begins with it", is_named and any(name.startswith(brand) for name in names))
         option.weigh(0.7, "the title has it", brand in names[0])
-        option.weigh(-5.0, "the whole title", brand == names[0])
+        option.weigh(
+            -5.0, "the whole title", brand == names[0] or (option.score < 3 and len(brand) > 0.7 * len(names[0]))
+        )
     return options
 
 
@@ -64,7 +69,7 @@ def read_brand_url(page: Page) -> Option[str] | None:
         is_announced = words.pattern("product", "official_site").search(label) and (
             name in _squeezed(label) or words.pattern("product", "brand").search(label)
         )
-        if _bears(url, name) or (is_announced and not layout_of(page).elsewhere(link)):
+        if (_bears(url, name) and not _bears(page.url, name)) or (is_announced and not layout_of(page).elsewhere(link)):
             return Option(url, VISIBLE, label or url)
     return None
 
@@ -113,6 +118,18 @@ def _beside_the_title(layout: Layout) -> Iterator[Option[str]]:
             yield _option(re.sub(r"(?i) ?logo ?", "", image.get("alt", "")), VISIBLE, 1.6, "the brand's logo")
 
 
+def _further_afield(page: Page) -> Iterator[Option[str]]:
+    """Scripts and menus name many brands, so these count only with the title's support."""
+    if (item := embedded_product(page)) and (name := item.text("brand")):
+        yield _option(name, item.method, 2.0, "in the page's scripts")
+    tracked = dict.fromkeys(match[1] for match in islice(_BRAND_IN_CODE.finditer(page.html), 50))
+    for name in tracked:
+        yield _option(html.unescape(name), STATE, 1.2 if len(tracked) > 1 else 1.4, "a brand in the page's code")
+    links = (link for link in page.root.iter("a") if _BRAND_PATH.search(link.get("href", "")))
+    for link in islice(links, 300):
+        yield _option(page.text.of(link), VISIBLE, 0.5, "a link to a brand's page")
+
+
 def _is_named_as_brand(element: HtmlElement) -> bool:
     names = names_of(element, 1)
     return not names.isdisjoint(_BRAND_NAMES) and names.isdisjoint(("navbar", "text", "bg", "color", "btn"))
@@ -133,6 +150,11 @@ def _may_be_a_brand(name: str) -> bool:
         return False
     is_label = any(words.pattern("product", key).fullmatch(folded) for key in ("brand", "by", "home"))
     return not is_label and len(words_of(name)) <= (6 if name.isascii() else 20)
+
+
+def _spaced(text: str) -> str:
+    """With a space around each word, so that "LG" is not found in "Algae"."""
+    return f" {_NOT_ALPHANUMERIC.sub(' ', text[:400].casefold()).strip()} "
 
 
 def _squeezed(text: str) -> str:

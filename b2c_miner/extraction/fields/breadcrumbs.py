@@ -28,7 +28,7 @@ Crumb = tuple[str, str | None]
 def read_breadcrumbs(page: Page) -> Option[tuple[str, ...]] | None:
     """Broadest first, without "Home" and without the product itself."""
     for method, trail in _trails(page):
-        if names := _categories(page, trail[:_MAX_CRUMBS]):
+        if len(trail) <= _MAX_CRUMBS and (names := _categories(page, trail)):
             return Option(names, method, " > ".join(name for name, _ in trail))
     return None
 
@@ -41,7 +41,9 @@ def _trails(page: Page) -> Iterator[tuple[str, list[Crumb]]]:
     if old_style := markup.of_type("Breadcrumb"):
         yield old_style[0].method, [(entry.text("title", "name") or "", entry.text("url")) for entry in old_style]
     for box in _boxes(page):
-        yield VISIBLE, list(_crumbs(page, box))
+        trail = [crumb for crumb in _crumbs(page, box) if crumb[0].strip(_SEPARATORS)]
+        if 2 * sum(page.absolute(href) is not None for _, href in trail) >= len(trail) - 1:
+            yield VISIBLE, trail
     if category := stated_on(page).first("category"):
         yield category.method, [(name, None) for name in _SEPARATOR.split(category.value) if "://" not in name]
 
@@ -112,6 +114,7 @@ def _is_the_product(page: Page, crumb: Crumb, title: frozenset[str]) -> bool:
 def _is_home(page: Page, name: str, href: str | None) -> bool:
     if lower(name) in words.words("product", "home") or words.pattern("product", "back").match(lower(name)):
         return True
+    host = page.url.partition("//")[2].partition("/")[0].removeprefix("www.")
     is_root = (page.absolute(href) or "///x").partition("//")[2].partition("/")[2] == ""
-    host = page.url.partition("//")[2].partition("/")[0]
-    return is_root and (name == page.meta.get("og:site_name") or lower(name).replace(" ", "") in host)
+    is_shop = name == page.meta.get("og:site_name") or lower(name).replace(" ", "") in (host, *host.split("."))
+    return is_shop or (is_root and lower(name).replace(" ", "") in host) or ("." in name and host.endswith(lower(name)))

@@ -40,9 +40,15 @@ def read_sku(page: Page) -> Option[str] | None:
 
 
 def read_mpn(page: Page) -> Option[str] | None:
-    options = pooled([*_shown(page, "mpn", 3.0), *_stated(page, 2.5, "mpn"), *_shown(page, "model", 1.5)])
+    models = [
+        one for one in (*_shown(page, "model", 1.8), *_stated(page, 1.2, "model")) if any(map(str.isdigit, one.value))
+    ]
+    options = pooled([*_shown(page, "mpn", 3.0), *_stated(page, 2.5, "mpn"), *_embedded(page, "mpn"), *models])
+    sku = read_sku(page)
     for option in options:
         option.weigh(-3.0, "a barcode", len(option.value) > 11 and valid_gtin(option.value))
+        # Search engines ask for a part number, and shops that have none repeat their own number.
+        option.weigh(-1.2, "the shop's own code", sku and sku.value == option.value and option.method != VISIBLE)
     return best(options, 1.0)
 
 
@@ -95,6 +101,7 @@ def _shown(page: Page, field: str, weight: float) -> Iterator[Option[str]]:
             option.weigh(weight if one.is_explicit else weight - 1.0, f"labelled {one.label}")
             option.weigh(0.5 * layout_of(page).nearness(one.offset), "near the title")
             option.weigh(-0.4, "hidden", is_hidden(page, one.element))
+            option.weigh(-2.0, "several words", code.count(" ") > 1 and any(map(str.isalpha, code)))
             option.weigh(-2.5, "too short for a code", len(code) < 3)
             yield option
 
@@ -114,5 +121,8 @@ def _addressed(page: Page) -> Iterator[Option[str]]:
         option = Option(code, "url", page.url)
         option.weigh(0.5, "in the address")
         option.weigh(1.0, "the order form sends it", code in sent)
+        option.weigh(
+            0.6, "named as an id there", any(_ID_FIELD.search(name) for name in re.findall(rf"(\w+)={code}", address))
+        )
         option.weigh(0.6, "the page shows it", code not in sent and code in page.text.string)
         yield option

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from lxml.html import HtmlElement
+
 from b2c_miner.extraction import words
 from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option
@@ -17,11 +19,15 @@ _MIN_LENGTH = 30
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _PARAGRAPH = re.compile(r"^[^\n]{60,}", re.MULTILINE)
 _REACH = 12_000
+_ASIDE_NAMES = frozenset({"cookie", "cookies", "consent", "review", "reviews", "newsletter", "disclaimer", "legal"})
 
 
 def read_description(page: Page) -> Option[str] | None:
     found = (Option(_plain(option.value), option.method, option.raw) for option in _descriptions(page))
-    return next((option for option in found if option.value), None)
+    return next(
+        (option for option in found if len(option.value) >= _MIN_LENGTH or (option.value and option.method != VISIBLE)),
+        None,
+    )
 
 
 def _descriptions(page: Page) -> Iterator[Option[str]]:
@@ -44,15 +50,13 @@ def _headed(layout: Layout) -> Iterator[str]:
     last = text.run_at(min(layout.end + _REACH, len(text.string) - 1))
     for index in range(max(text.run_at(layout.end), 0), last):
         run = text.runs[index]
-        if len(run) > _MIN_LENGTH or lower(run).rstrip(" :") not in headings or layout.elsewhere(text.owners[index]):
+        if len(run) > _MIN_LENGTH or lower(run).rstrip(" :") not in headings or _is_aside(layout, text.owners[index]):
             continue
         start = text.starts[index + 1]
         ends = (text.span(box)[1] for box in (text.owners[index], *text.owners[index].iterancestors()))
         end = min(next((end for end in ends if end > start), start), _next_section(layout, index))
-        if (
-            any(len(following) >= _MIN_LENGTH for following in text.runs[index + 1 : index + 4])
-            and end - start >= _MIN_LENGTH
-        ):
+        has_prose = any(len(following) >= _MIN_LENGTH for following in text.runs[index + 1 : index + 3])
+        if has_prose and end - start >= 2 * _MIN_LENGTH:
             yield text.between(start, end)
 
 
@@ -67,18 +71,26 @@ def _unheaded(layout: Layout) -> Iterator[str]:
     """A block that is named as a description, or else the first paragraph after the title."""
     text = layout.page.text
     paragraphs = islice(_PARAGRAPH.finditer(text.string, layout.end, layout.end + _REACH), 12)
-    own = [match for match in paragraphs if not layout.elsewhere(text.element_at(match.start()))]
+    own = [match for match in paragraphs if not _is_aside(layout, text.element_at(match.start()))]
     for match in own:
         element = text.element_at(match.start())
         for box in (element, *islice(element.iterancestors(), 3)):
             start, end = text.span(box)
-            if start >= layout.end and not names_of(box, 0).isdisjoint(("description", "desc")):
+            if (
+                start >= layout.end
+                and end - start > _MIN_LENGTH
+                and not names_of(box, 0).isdisjoint(("description", "desc"))
+            ):
                 yield text.between(start, min(end, start + _MAX_LENGTH))
     for match in own[:3]:
         if text.element_at(match.start()).tag == "p" and not words.pattern("policies", "delivery").search(
             lower(match[0])
         ):
             yield text.between(*match.span())
+
+
+def _is_aside(layout: Layout, element: HtmlElement) -> bool:
+    return bool(layout.elsewhere(element)) or not names_of(element, 4).isdisjoint(_ASIDE_NAMES)
 
 
 def _plain(text: str) -> str:

@@ -9,23 +9,26 @@ from itertools import accumulate, islice
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import money, words
-from b2c_miner.extraction.fields.title import read_title
+from b2c_miner.extraction.fields.title import title_elements
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import name_words
 from b2c_miner.extraction.text import BREAK
 
-_FURNITURE_TAGS = frozenset({"nav", "footer"})
+IN_A_TILE = "in another product's tile"
+
 _ELSEWHERE_WORDS = frozenset({
     "related", "upsell", "upsells", "crosssell", "crosssells", "recommendations", "recommendation", "recommended",
     "similar", "similarities", "recently", "minicart", "minibasket", "megamenu", "sponsored", "complementary",
-    "bestsellers", "alternatives", "comparison",
+    "bestsellers", "alternatives", "comparison", "accessories",
 })  # fmt: skip
 _ELSEWHERE_PAIRS = re.compile(
     r"mini[-_]cart|cart[-_]drawer|cross[-_]sell|up[-_]sell|also[-_]?(?:like|bought|view)|site-footer"
 )
 # Blog software lists a product's categories and tags among the classes of its container.
 _TAXONOMY_CLASS = re.compile(r"\S*(?:_cat|_tag|category|has|with|no)-\S+")
+_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)
 _MAX_TILE_LENGTH = 700
+_MAX_PRICE_BOX = 60
 
 
 @per_page
@@ -36,8 +39,8 @@ def layout_of(page: Page) -> "Layout":
 class Layout:
     def __init__(self, page: Page) -> None:
         self.page: Page = weakref.proxy(page)  # the page holds its layout, and a cycle would keep the tree alive
-        title = read_title(page)
-        self.heading = title.value.element if title else None
+        self.heading, *copies = title_elements(page) or [None]
+        self._copies = [page.text.span(copy)[0] for copy in copies if copy is not None]
         self.start, self.end = page.text.span(self.heading) if self.heading is not None else (0, 0)
         lineage = [self.heading, *self.heading.iterancestors()] if self.heading is not None else [page.root]
         self._spine = {*lineage, *page.root.iterchildren("body")}
@@ -52,7 +55,12 @@ class Layout:
 
     def nearness(self, offset: int) -> float:
         """1 beside the title, fading to 0. An offer follows its title more often than it leads it."""
-        lines = self.lines_between(self.start, offset)
+        # Pages repeat the title in a buy box, or lay the product out once for phones and once for desks.
+        repeated = (0.8 * self._nearness_to(copy, offset) for copy in self._copies if copy <= offset)
+        return max(self._nearness_to(self.start, offset), max(repeated, default=0.0))
+
+    def _nearness_to(self, title: int, offset: int) -> float:
+        lines = self.lines_between(title, offset)
         return 1 / (1 + (lines / 20 if lines >= 0 else (2 - lines) / 8))
 
     def kinship(self, element: HtmlElement) -> float:
@@ -88,53 +96,63 @@ class Layout:
 
     def _judge(self, node: HtmlElement) -> str | None:
         start, end = self.page.text.span(node)
-        if node.tag in _FURNITURE_TAGS or (node.tag == "header" and end <= self.start and _has_menu(node)):
+        if (node.tag in ("nav", "footer") or (node.tag == "header" and end <= self.start)) and _is_furniture(node):
             return "in the site's header, menu or footer"
-        if _is_named_elsewhere(node.get("class")) or _is_named_elsewhere(node.get("id")):
+        is_named = _is_named_elsewhere(node.get("class")) or _is_named_elsewhere(node.get("id"))
+        # A "recommended" price is the product's own. Other products come with links, or with boxes to tick.
+        if is_named and (end - start > _MAX_PRICE_BOX or self._offers_others(node)):
             return "in a block of other products"
         if not self._has_amount(start, end):
             return None
-        if self._is_headed_as_related(node):
+        if self._is_headed_as_related(node) and self._offers_others(node):
             return "under a heading for other products"
         if end - start <= _MAX_TILE_LENGTH and self._is_tile(node):
-            return "in another product's tile"
+            return IN_A_TILE
         return None
 
     def _has_amount(self, start: int, end: int) -> bool:
         index = bisect_left(self._amount_starts, start)
         return index < len(self._amount_starts) and self._amount_starts[index] < end
 
+    def _offers_others(self, node: HtmlElement) -> bool:
+        has_link = any(map(self.leads_away, islice(node.iter("a"), 6)))
+        return has_link or next(node.iter("input", "img", "button"), None) is not None
+
     def _is_headed_as_related(self, node: HtmlElement) -> bool:
         text = self.page.text
         first, last = text.run_ranges[node]
-        return (
-            last - first > 2 and _announces_others(text.runs[first]) and text.owners[first].tag not in ("a", "button")
-        )
+        if last - first <= 2 or not _announces_others(text.runs[first]) or text.owners[first].tag in ("a", "button"):
+            return False
+        # "Recommended retail price" is followed by its amount, a heading by a product's name.
+        return not self._has_amount(text.starts[first], text.starts[first + 1] + 1)
 
     def _is_tile(self, node: HtmlElement) -> bool:
-        """It presents another page with a picture, or it is one of a row of priced links."""
-        links = [(link, address) for link in islice(node.iter("a"), 6) if (address := self.leads_away(link))]
-        if not links:
+        """It presents another page with a picture and a name, or it is one of a row of priced links."""
+        opening = self._opening_links(node)
+        if not opening:
             return False
-        pictured = {address for link, address in links if next(link.iter("img"), None) is not None}
-        worded = {address for link, address in links if len(self.page.text.of(link)) > 12}
-        if pictured & worded:
+        text = self.page.text
+        pictured = {address for link, address in opening if next(link.iter("img"), None) is not None}
+        if any(address in pictured and len(text.of(link)) > 12 for link, address in opening):
             return True
-        opening = self._opening_link(node)
+        is_entry = node.get("class") or node.tag in ("li", "tr", "td", "article", "a")
         neighbours = (*islice(node.itersiblings(node.tag), 2), *islice(node.itersiblings(node.tag, preceding=True), 2))
-        return opening is not None and any(
-            _first_class(other) == _first_class(node)
-            and self._has_amount(*self.page.text.span(other))
-            and self._opening_link(other) not in (None, opening)
-            for other in neighbours
-        )
+        twins = [other for other in neighbours if self._is_like(other, node)]
+        leads = [links[0][1] for other in twins if (links := self._opening_links(other))]
+        return sum(address != opening[0][1] for address in leads) >= (1 if is_entry or pictured else 2)
 
-    def _opening_link(self, node: HtmlElement) -> str | None:
-        """Where the link leads that comes before the node's first amount. Links to terms come after one."""
+    def _is_like(self, other: HtmlElement, node: HtmlElement) -> bool:
+        (start, end), (own_start, own_end) = self.page.text.span(other), self.page.text.span(node)
+        if other in self._spine or _first_class(other) != _first_class(node) or not self._has_amount(start, end):
+            return False
+        return (own_end - own_start) / 4 <= end - start <= min((own_end - own_start) * 4, _MAX_TILE_LENGTH)
+
+    def _opening_links(self, node: HtmlElement) -> list[tuple[HtmlElement, str]]:
+        """Those to other pages that come before the node's first amount. Links to terms come after one."""
         text = self.page.text
         first_amount = self._amount_starts[bisect_left(self._amount_starts, text.span(node)[0])]
         links = (link for link in islice(node.iter("a"), 6) if text.span(link)[0] <= first_amount)
-        return next(filter(None, map(self.leads_away, links)), None)
+        return [(link, address) for link in links if (address := self.leads_away(link))]
 
 
 def names_of(element: HtmlElement, levels: int) -> frozenset[str]:
@@ -162,8 +180,11 @@ def _announces_others(run: str) -> bool:
     return len(run) < 80 and bool(words.pattern("product", "related").search(run.lower()))
 
 
-def _has_menu(header: HtmlElement) -> bool:
-    return len(list(islice(header.iter("a"), 3))) == 3
+def _is_furniture(node: HtmlElement) -> bool:
+    """A product's own card may have a footer too, with its price and button."""
+    if len(list(islice(node.iter("a"), 3))) == 3:
+        return True
+    return node.tag != "header" and next(node.iterancestors("article", "form", "main"), None) is None
 
 
 def _first_class(element: HtmlElement) -> list[str]:
@@ -173,7 +194,7 @@ def _first_class(element: HtmlElement) -> list[str]:
 def _address(page: Page, href: str | None) -> str | None:
     """Without the scheme and fragment, and without a query that only picks a variant of what the path names."""
     url = page.absolute(href)
-    if url is None:
+    if url is None or _PICTURE.search(url[-80:]):
         return None
     path, _, query = url.partition("//")[2].partition("#")[0].partition("?")
     is_script = path.endswith((".php", ".asp", ".aspx", ".jsp", ".cgi", ".cfm", "/"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from math import exp
 from typing import Generic, TypeVar
 
 from b2c_miner.record import Candidate, Source
@@ -37,17 +38,22 @@ def best(options: Iterable[Option[T]], at_least: float = 0.0) -> Option[T] | Non
     return max((option for option in options if option.score >= at_least), key=lambda o: o.score, default=None)
 
 
-def explain(question: str, options: Sequence[Option[T]], chosen: Option[T] | None) -> list[Candidate]:
+def explain(question: str, options: Sequence[Option[T]], *chosen: Option[T] | None) -> list[Candidate]:
     return [
         Candidate(
             question,
             f"{option.raw[:100]} ({option.method})",
             round(option.score, 2),
             tuple(f"{weight:+.1f} {reason}" for weight, reason in option.reasons),
-            option is chosen,
+            any(option is one for one in chosen),
         )
         for option in sorted(options, key=lambda option: -option.score)[:_EXPLAINED]
     ]
+
+
+def probability(score: float) -> float:
+    """Scores are sums of log-odds."""
+    return 1 / (1 + exp(-max(score, -30.0)))
 
 
 def words_of(text: str) -> frozenset[str]:

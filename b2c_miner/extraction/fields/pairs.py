@@ -68,7 +68,7 @@ def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
         is_doubled = len(cells) == 4 and all(_is_marked_as_name(text, cell) for cell in names) and cells[1].tag == "td"
         if len(cells) == 2 or is_doubled:
             for name, value in zip(names, cells[1::2], strict=True):
-                yield (Shape.TABLE, table), _pair(text, name, *text.span(value))
+                yield (Shape.TABLE, _table_style(table)), _pair(text, name, *text.span(value))
 
 
 def _listed_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
@@ -181,6 +181,12 @@ def _style(cell: HtmlElement) -> object:
     lineage = [cell, *islice(cell.iterancestors(), 3)]
     names = cell.get("class") or lineage[1].get("class")
     return (*(node.tag for node in lineage), names or lineage[-1])
+
+
+def _table_style(part: HtmlElement) -> object:
+    """A long specification is often a row of small tables."""
+    table = part if part.tag == "table" else next(part.iterancestors("table"), part)
+    return table.get("class"), table.getparent()
 
 
 def _list_around(element: HtmlElement) -> HtmlElement | None:

@@ -1,6 +1,5 @@
 """The price of the page's own product: every amount shown competes with what the markup states."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,9 +8,10 @@ from heapq import nlargest
 
 from b2c_miner.extraction import money
 from b2c_miner.extraction.fields.buttons import buy_buttons
-from b2c_miner.extraction.fields.embedded import embedded_product
+from b2c_miner.extraction.fields.embedded import STATE, embedded_product
 from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best
+from b2c_miner.extraction.fields.reductions import former_price, neighbours
 from b2c_miner.extraction.fields.stated import list_price_of, offers_of, price_of, stated_on
 from b2c_miner.extraction.markup import Item
 from b2c_miner.extraction.money import Amount, Label
@@ -21,14 +21,13 @@ from b2c_miner.extraction.money.symbols import codes_by_symbol
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_hidden, is_struck
 
-_ENOUGH = 1.5
+_ENOUGH = 2.5
 _MAX_WEIGHED = 40
+_MAX_OFFERS = 250
 _PROSE_LENGTH = 60
-_MAX_REDUCTION = 12
 # A "regular price" with no sale, or a price per kilo, may be the only one that a page shows.
 _LABEL_WEIGHTS = {Label.PRICE: 0.0, Label.NET: -2.0, Label.WAS: -2.0, Label.UNIT: -2.5, Label.CONDITIONAL: -3.5}
 _SIDE_NAMES = frozenset({"warranty", "protection", "insurance", "addon", "addons", "accessory", "bundle", "subtotal"})
-_ADDRESSED_VARIANT = re.compile(r"[?&](?:variant|sku|variation_id)=[^&#]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +46,11 @@ def price_options(page: Page) -> list[Option[Price]]:
     own = sorted((one for one in likeliest if not layout.elsewhere(one.element)), key=lambda one: one.start)
     repeats = Counter(amount.value for amount in own)
     shown = [_weighed(layout, amount, values, repeats[amount.value]) for amount in own]
+    _weigh_order(layout, shown)
     _weigh_neighbours(page, shown)
     for option in stated:
         # The amount shown speaks for both, and it may be labelled as a former price or as net of tax.
-        option.weigh(-2.0, "the page shows it too, and says what it is", option.value.value in repeats)
+        option.weigh(-2.5, "the page shows it too, and says what it is", option.value.value in repeats)
     return shown + stated
 
 
@@ -67,17 +67,22 @@ def read_currency(page: Page) -> money.Currency:
 
 
 def read_list_price(page: Page) -> Option[Decimal] | None:
-    """The former price that stands beside the price; the markup's, when the page draws neither."""
+    """The former price that stands beside the price; the markup's, unless the page shows a price without it."""
     if (chosen := read_price(page)) is None:
         return None
     price = chosen.value
-    if price.shown is None:
-        stated = ((offer, list_price_of(offer)) for offer in _stated_offers(page) if price_of(offer) == price.value)
-        return next((Option(was, offer.method, str(was)) for offer, was in stated if was and was > price.value), None)
     copies = [option.value.shown for option in price_options(page) if option.value.value == price.value]
     for copy in dict.fromkeys([price.shown, *copies[:4]]):
-        if copy and (was := _former_price(page, copy)):
+        if copy and (was := former_price(page, copy)):
             return Option(was.value, VISIBLE, was.raw)
+    for offer in _stated_offers(page)[:_MAX_OFFERS]:
+        stated = list_price_of(offer) if price_of(offer) == price.value else None
+        if (
+            stated
+            and stated > price.value
+            and (not price.shown or any(one.value == stated for one in money.amounts_on(page)))
+        ):
+            return Option(stated, offer.method, str(stated))
     return None
 
 
@@ -88,15 +93,12 @@ def _stated_offers(page: Page) -> list[Item]:
 
 
 def _stated_options(page: Page) -> Iterator[Option[Price]]:
-    addressed = _ADDRESSED_VARIANT.search(page.url)
     seen = set()
-    for offer in _stated_offers(page)[:200]:
-        is_addressed = addressed and addressed[0][1:] in (offer.text("url") or "")
-        if (value := price_of(offer)) and (value not in seen or is_addressed):
+    for offer in _stated_offers(page)[:_MAX_OFFERS]:
+        if (value := price_of(offer)) and value not in seen:
             seen.add(value)
             option = Option(Price(value), offer.method, offer.text("price", "lowPrice") or str(value))
-            option.weigh(3.0 if offer.method == "state" else 4.0, "stated for machines")
-            option.weigh(1.0, "the variant in the address", is_addressed)
+            option.weigh(3.5 if offer.method == STATE else 5.0, "stated for machines")
             yield option
 
 
@@ -126,40 +128,24 @@ def _weighed(layout: Layout, amount: Amount, stated: set[Decimal], repeats: int)
     return option
 
 
+def _weigh_order(layout: Layout, options: list[Option[Price]]) -> None:
+    """The price comes first after the title; those of other variants, sellers and extras follow."""
+    after = [one for one in options if one.value.shown and one.value.shown.start >= layout.start and one.score >= 3.5]
+    for option in after:
+        option.weigh(1.0, "the first after the title", option.value.value == after[0].value.value)
+
+
 def _weigh_neighbours(page: Page, options: list[Option[Price]]) -> None:
     """Markup often keeps the price before a sale or before tax, so its agreement must not save such an amount."""
-    for option in options:
-        amount = option.value.shown
-        if amount is None or option.score < _ENOUGH:
-            continue
-        chosen = money.choose_prices(page, _neighbours(page, amount, reach=40))
-        if not chosen.price or chosen.price.value == amount.value:
-            option.weigh(0.7, "reduced from a former price", chosen.list_price)
-        elif chosen.list_price and chosen.list_price.value == amount.value:
-            option.weigh(-3.5, "a lower price stands beside it")
-        elif money.label_of(page, amount) is Label.NET:
-            option.weigh(-2.0, "a price with tax stands beside it")
-
-
-def _neighbours(page: Page, amount: Amount, reach: int) -> list[Amount]:
-    layout = layout_of(page)
-    near = money.amounts_between(page, amount.start - reach - 12, amount.end + reach)
-    return [other for other in near if not layout.elsewhere(other.element)]
-
-
-def _former_price(page: Page, price: Amount) -> Amount | None:
-    higher = [
-        other
-        for other in _neighbours(page, price, reach=110)
-        if price.value < other.value <= price.value * _MAX_REDUCTION
-        and is_hidden(page, other.element) <= is_hidden(page, price.element)
-    ]
-    labelled = [other for other in higher if money.label_of(page, other) is Label.WAS]
-    if labelled:
-        return min(labelled, key=lambda other: (not is_struck(page, other.element), abs(other.start - price.start)))
-    chosen = money.choose_prices(page, _neighbours(page, price, reach=40))
-    return (
-        chosen.list_price
-        if chosen.price and chosen.price.value == price.value and chosen.list_price in higher
-        else None
-    )
+    likely = [(option, option.value.shown) for option in options if option.value.shown and option.score >= _ENOUGH]
+    formers = set()
+    for option, amount in likely:
+        label = money.label_of(page, amount)
+        if label is Label.PRICE and (was := former_price(page, amount)):
+            option.weigh(1.0, "reduced from a former price")
+            formers.add(was.value)
+        elif label is Label.NET:
+            with_tax = (one for one in neighbours(page, amount, 100) if 1 < one.value / amount.value < Decimal("1.3"))
+            option.weigh(-3.0, "a price with tax stands beside it", any(with_tax))
+    for option, amount in likely:
+        option.weigh(-4.0, "the former price of another amount", amount.value in formers)

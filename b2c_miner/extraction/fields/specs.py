@@ -13,6 +13,7 @@ from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.text import lower
 
 _ENOUGH = 2.5
+_PROPER = 3.5
 _MAX_SPECS = 400
 _SAMPLE = 12
 _SHAPE_WEIGHTS = {Shape.TABLE: 2.0, Shape.COLON: 1.0, Shape.BOXES: 0.0}
@@ -43,7 +44,7 @@ def spec_options(page: Page) -> list[Option[list[Pair]]]:
 
 def read_specs(page: Page) -> dict[str, Option[str]]:
     """Name as shown -> text as shown, in page order. Of two rows with one name, that of the better group is kept."""
-    groups = sorted((group for group in spec_options(page) if group.score >= _ENOUGH), key=lambda group: -group.score)
+    groups = chosen_specs(page)
     kept: dict[str, Pair] = {}
     for pair in (pair for group in groups for pair in group.value if _is_spec(pair)):
         kept.setdefault(pair.name.casefold(), pair)
@@ -52,8 +53,10 @@ def read_specs(page: Page) -> dict[str, Option[str]]:
     return shown if len(shown) > 2 else _stated(page) | shown
 
 
-def is_chosen(group: Option[list[Pair]]) -> bool:
-    return group.score >= _ENOUGH
+def chosen_specs(page: Page) -> list[Option[list[Pair]]]:
+    """The best first. Beside a proper specification, doubtful groups are left out."""
+    groups = sorted(spec_options(page), key=lambda group: -group.score)
+    return [group for group in groups if group.score >= max(_ENOUGH, min(groups[0].score - 2.5, _PROPER))]
 
 
 def _stated(page: Page) -> dict[str, Option[str]]:

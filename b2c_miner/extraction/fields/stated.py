@@ -22,6 +22,7 @@ PRODUCT_TYPES = (
     "Vehicle",
 )
 _OWN_ROLES = (None, "mainEntity", "mainEntityOfPage", "itemOffered", "itemReviewed", "object", "about", "isVariantOf")
+_ADDRESSED_VARIANT = re.compile(r"[?&]((?:variant|sku|variation_id)=[^&#]+)")
 _PLAIN_NUMBER = re.compile(r"\d{1,12}(?:\.\d+)?")
 _REFERENCE_PRICE = re.compile(r"ListPrice|Strikethrough|MSRP|SRP", re.IGNORECASE)
 _OPENGRAPH_PRODUCT = {
@@ -35,6 +36,7 @@ _OPENGRAPH_OFFER = {
     "price": ("product:sale_price:amount", "product:price:amount", "og:price:amount", "og:product:price:amount"),
     "priceCurrency": ("product:price:currency", "og:price:currency"),
     "availability": ("product:availability", "og:availability"),
+    "listPrice": ("product:original_price:amount", "og:price:standard_amount"),
 }
 
 
@@ -43,6 +45,7 @@ class Stated:
     products: list[Item]
     """The product in each syntax that describes it, the most trusted first."""
     offers: list[Item]
+    """When the address picks a variant, only that one's."""
     others: int
     """How many other products the markup describes."""
 
@@ -66,6 +69,8 @@ def stated_on(page: Page) -> Stated:
         # Themes often leave the offer, or its bare properties, outside the product's scope.
         loose = [item for item in markup.items if not item.role and "price" in item.properties]
         offers = loose if len(loose) == 1 else []
+    if addressed := _ADDRESSED_VARIANT.search(page.url):
+        offers = [offer for offer in offers if (offer.text("url") or "").endswith(addressed[1])] or offers
     opengraph = _opengraph(page, _OPENGRAPH_PRODUCT), _opengraph(page, _OPENGRAPH_OFFER)
     return Stated(products + opengraph[0], offers + opengraph[1], others)
 

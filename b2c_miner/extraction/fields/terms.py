@@ -50,7 +50,7 @@ def shipping_cost_in(page: Page, sentences: list[Sentence], price: Decimal | Non
     """The standard charge. Delivery that is free above some total is free only for a `price` above it."""
     options = []
     for sentence in sentences:
-        if not sentence.says("delivery") or _is_about_returns(sentence):
+        if not sentence.says("delivery") or _is_about_returns(sentence) or sentence.says("conditional"):
             continue
         if (cost := _cost(page, sentence, price)) is not None:
             option = Option(cost, VISIBLE, sentence.text)
@@ -63,7 +63,7 @@ def shipping_cost_in(page: Page, sentences: list[Sentence], price: Decimal | Non
 def delivery_time_in(sentences: list[Sentence]) -> Option[str] | None:
     options = []
     for sentence in sentences:
-        if not sentence.says("delivery") or sentence.says("returns") or sentence.says("no_returns"):
+        if not sentence.says("delivery") or any(map(sentence.says, ("returns", "no_returns", "conditional"))):
             continue
         if span := _duration().search(sentence.folded) or sentence.says("soon"):
             option = Option(sentence.text[span.start() : span.end()], VISIBLE, sentence.text)
@@ -82,7 +82,7 @@ def return_policy_in(sentences: list[Sentence]) -> Option[str] | None:
             continue
         option = Option(sentence.text, VISIBLE, sentence.text)
         option.weigh(2.0, "gives a period", _duration().search(sentence.folded))
-        option.weigh(1.0, "refuses returns or makes them free", refuses or sentence.says("free"))
+        option.weigh(1.0, "refuses returns or makes them free", refuses or _is_free(sentence, "returns"))
         option.weigh(-1.5, "the time that a refund takes", sentence.says("handling") or sentence.says("working"))
         option.score = min(option.score, 2.0)  # of equals, the first states the rule and the rest its exceptions
         options.append(option)
@@ -95,7 +95,7 @@ def _cost(page: Page, sentence: Sentence, price: Decimal | None) -> Decimal | No
     if charges:
         return charges[0].value
     amounts = [one for one in amounts if one.value != price or sentence.says("threshold")]
-    if not _is_free(sentence):
+    if not _is_free(sentence, "delivery"):
         # With no price in sight, as on a policy page, an amount in a sentence on delivery is its cost.
         plain = (one for one in amounts if money.label_of(page, one) in (Label.PRICE, Label.UNIT, Label.ADD_ON))
         return next((one.value for one in plain if price is None), None)
@@ -104,9 +104,13 @@ def _cost(page: Page, sentence: Sentence, price: Decimal | None) -> Decimal | No
     return Decimal(0) if price and amounts and price >= max(one.value for one in amounts) else None
 
 
-def _is_free(sentence: Sentence) -> bool:
-    free, delivery = sentence.says("free"), sentence.says("delivery")
-    return bool(free and delivery and abs(free.start() - delivery.start()) <= 40)
+def _is_free(sentence: Sentence, what: str) -> bool:
+    """In "fast shipping and free returns" only the returns are, and "hassle-free" says nothing of cost."""
+    free, topic = sentence.says("free"), sentence.says(what)
+    if not free or not topic or sentence.folded[: free.start()].endswith("-"):
+        return False
+    qualifies_returns = words.pattern("policies", "returns").match(sentence.folded, free.end() + 1)
+    return abs(free.start() - topic.start()) <= 40 and (what == "returns" or not qualifies_returns)
 
 
 def _is_about_returns(sentence: Sentence) -> bool:

@@ -3,20 +3,21 @@
 import re
 from dataclasses import dataclass
 from itertools import islice
+from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import money
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best, likeness, share_in, words_of
+from b2c_miner.extraction.fields.shown import shown_text
 from b2c_miner.extraction.fields.stated import stated_on
 from b2c_miner.extraction.page import Page, per_page
-from b2c_miner.extraction.styles import hides, is_for_screen_readers, is_hidden, name_words
+from b2c_miner.extraction.styles import is_hidden, name_words
 from b2c_miner.extraction.text import lower
 
 _MAX_LENGTH = 400
 _TAG_WEIGHTS = {"h1": 2.5, "h2": 0.8, "h3": 0.3}
 _TITLE_PARTS = re.compile(r"\s+[|–—·:•»/-]+\s+|\s*[|｜]\s*|:\s")
-_ICON_GLYPHS = re.compile("[\ue000-\uf8ff\u200b\u200e\u200f]")
 _NOT_A_TITLE = frozenset({"breadcrumb", "breadcrumbs", "logo", "modal", "popup", "drawer", "sticky", "menu", "footer"})
 
 
@@ -42,26 +43,40 @@ def read_title(page: Page) -> Option[Title] | None:
     return best(title_options(page))
 
 
+def title_elements(page: Page) -> list[HtmlElement]:
+    """The element that best shows the title, then up to three that repeat it."""
+    shown = [option for option in title_options(page) if option.value.element is not None and option.score >= 1.5]
+    shown.sort(key=lambda option: -option.score)
+    same = (one for one in shown if one is shown[0] or (one.score >= 3.5 and one.value.text == shown[0].value.text))
+    return [option.value.element for option in islice(same, 4) if option.value.element is not None]
+
+
 def _names(page: Page) -> list[Option[str]]:
     """What the page calls itself outside its body, without the shop's name."""
     names = [Option(name, item.method, name) for item in stated_on(page).products if (name := item.text("name"))][:1]
-    shop = words_of(page.meta.get("og:site_name", ""))
     for method, written in (("opengraph", page.meta.get("og:title", "")), ("title", page.title)):
-        parts = [part for part in _TITLE_PARTS.split(written[:_MAX_LENGTH]) if part and words_of(part) != shop]
+        parts = [part for part in _TITLE_PARTS.split(written[:_MAX_LENGTH]) if part and not _names_the_shop(page, part)]
         if parts:
-            # The name comes first as a rule, unless the shop's own name does.
+            # The name comes first as a rule, but a brand or a code may lead it.
             longest = max(parts, key=len)
-            names.append(
-                Option(parts[0] if 2 * len(parts[0]) > len(longest) and " " in parts[0] else longest, method, written)
-            )
+            is_first = 2 * len(parts[0]) > len(longest) and " " in parts[0]
+            names.append(Option(parts[0] if is_first else longest, method, written))
     return names
+
+
+def _names_the_shop(page: Page, text: str) -> bool:
+    squeezed = "".join(filter(str.isalnum, lower(text)))
+    host = page.url.partition("//")[2].partition("/")[0].replace("-", "").removeprefix("www.")
+    return squeezed in (*host.split(".")[:-1], host.replace(".", "")) or words_of(text) == words_of(
+        page.meta.get("og:site_name", "")
+    )
 
 
 def _elements(page: Page, names: list[Option[str]]) -> list[HtmlElement]:
     """The headings, and wherever else the page repeats its name."""
     text = page.text
     found = [*islice(page.root.iter("h1"), 12)]
-    wanted = words_of(" ".join(name.raw for name in names))
+    wanted = words_of(" ".join(name.raw for name in names)) | words_of(unquote(page.url))
     found += [h for h in islice(page.root.iter("h2", "h3"), 30) if share_in(words_of(text.of(h)), wanted) >= 0.6]
     found += islice(page.root.iter("h2"), 0 if found else 3)
     for name in dict.fromkeys(lower(name.value) for name in names):
@@ -76,7 +91,7 @@ def _elements(page: Page, names: list[Option[str]]) -> list[HtmlElement]:
 
 
 def _weighed(page: Page, element: HtmlElement, references: list[frozenset[str]]) -> Option[Title]:
-    text = _shown_text(page, element)
+    text = _without_lead_in(page, element, references)
     option = Option(Title(text, element), VISIBLE, text)
     own = words_of(text)
     whole_title = words_of(page.title)
@@ -92,30 +107,30 @@ def _weighed(page: Page, element: HtmlElement, references: list[frozenset[str]])
     option.weigh(0.7, "named as a product's title", "product" in named and not named.isdisjoint(("title", "name")))
     option.weigh(-1.5, "in the page's furniture", not named.isdisjoint(_NOT_A_TITLE))
     option.weigh(-1.0, "a link or a list entry", any(node.tag in ("a", "li", "nav") for node in lineage[:3]))
-    brands = (words_of(brand.value) for brand in stated_on(page).find("brand"))
+    is_brand = any(own == words_of(brand.value) for brand in stated_on(page).find("brand"))
+    is_brand = is_brand or (
+        not name_words(f"{element.get('class')} {element.get('id')}").isdisjoint(("brand", "vendor")) and len(own) <= 4
+    )
+    option.weigh(-3.5, "only the brand's or the shop's name", is_brand or _names_the_shop(page, text))
     option.weigh(
-        -3.0, "only the brand's or the shop's name", own in (words_of(page.meta.get("og:site_name", "")), *brands)
+        1.0 * share_in(own, words_of(unquote(page.url))) * min(len(own) / 4, 1) * (element.tag in _TAG_WEIGHTS),
+        "its words are in the address",
     )
     end = page.text.span(element)[1]
     option.weigh(1.0, "a price follows", any(0 <= amount.start - end < 400 for amount in money.amounts_on(page)))
     return option
 
 
-def _shown_text(page: Page, element: HtmlElement) -> str:
-    """Without hidden labels, and with a space between parts that only a stylesheet puts on separate lines."""
-    rendered = page.text
-    first, last = rendered.run_ranges[element]
-    unseen = [
-        range(*rendered.run_ranges.get(inner, (0, 0)))
-        for inner in islice(element.iterdescendants("*"), 30)
-        if hides(inner) or is_for_screen_readers(inner)
-    ]
-    shown = [index for index in range(first, last) if not any(index in hidden for hidden in unseen)]
-    text = ""
-    for index in shown or range(first, last):
-        run = rendered.runs[index]
-        touches = rendered.string[rendered.starts[index] - 1] == "\x1f" and not (
-            text[-1:].isalnum() and run[0].isupper()
-        )
-        text += run if touches else f" {run}"
-    return " ".join(_ICON_GLYPHS.sub("", text).split())
+def _without_lead_in(page: Page, element: HtmlElement, references: list[frozenset[str]]) -> str:
+    """A heading may open with a badge or a label, in an element of its own, that the page's names leave out."""
+    first, last = page.text.run_ranges[element]
+    if last - first > 1 and page.text.owners[first] is not element:
+        lead_in, rest = page.text.runs[first], shown_text(page, element, skip=1)
+        is_foreign = words_of(lead_in).isdisjoint(words_of(f"{page.title} {page.meta.get('og:title', '')}"))
+        if (
+            is_foreign
+            and not any(map(str.isdigit, lead_in))
+            and any(likeness(words_of(rest), one) > 0.9 for one in references)
+        ):
+            return rest
+    return shown_text(page, element)

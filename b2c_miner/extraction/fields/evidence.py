@@ -1,0 +1,51 @@
+"""How sure we are that a page is about one product."""
+
+from b2c_miner.extraction import money
+from b2c_miner.extraction.fields.availability import read_availability
+from b2c_miner.extraction.fields.buttons import buy_buttons
+from b2c_miner.extraction.fields.labelled import labelled
+from b2c_miner.extraction.fields.layout import IN_A_TILE, Layout, layout_of
+from b2c_miner.extraction.fields.options import VISIBLE, Option, explain, probability
+from b2c_miner.extraction.fields.price import read_price
+from b2c_miner.extraction.fields.stated import stated_on
+from b2c_miner.extraction.fields.title import read_title
+from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.record import Candidate
+
+_FIRST_AMOUNTS = 6
+
+
+@per_page
+def detail_evidence(page: Page) -> Candidate:
+    """Its score runs from 0 to 1."""
+    layout, stated, title, price = layout_of(page), stated_on(page), read_title(page), read_price(page)
+    buttons, stock = buy_buttons(page), read_availability(page)
+    is_priced = bool(price and price.value.shown)
+    evidence = Option(None, VISIBLE, "")
+    evidence.weigh(-3.0, "most pages are not")
+    evidence.weigh(2.5, "the markup describes one product", any(item.types for item in stated.products))
+    evidence.weigh(1.0, "the markup states an offer", stated.offers)
+    evidence.weigh(1.0, "OpenGraph calls it a product", page.meta.get("og:type", "").endswith(("product", "item")))
+    evidence.weigh(min(price.score, 7.0) * 0.6 if price else 0.0, "a price of its own")
+    evidence.weigh(2.0, "a buy button of its own", buttons)
+    evidence.weigh(1.2, "a product code", _has_label(layout, "sku", "gtin", "mpn", "model"))
+    evidence.weigh(1.2, "one brand", _has_label(layout, "brand"))
+    evidence.weigh(0.5 if price or buttons else 2.2, "a word on stock", stock and stock.score > 2)
+    evidence.weigh(-1.5, "no heading", layout.heading is None)
+    evidence.weigh(
+        -2.5, "the heading is not the page's name", title and title.value.element is not None and title.score < 3
+    )
+    evidence.weigh(-3.5, "the tiles of other products follow the heading", not is_priced and _leads_to_tiles(layout))
+    return Candidate("kind", "detail", round(probability(evidence.score), 4), explain("", [evidence])[0].reasons)
+
+
+def _has_label(layout: Layout, *fields: str) -> bool:
+    """Tiles and filters have such labels too, but many of them."""
+    counts = (len({one.value for one in labelled(layout.page, field) if one.is_explicit}) for field in fields)
+    return any(0 < count <= 3 for count in counts)
+
+
+def _leads_to_tiles(layout: Layout) -> bool:
+    amounts = money.amounts_between(layout.page, *layout.offer_span(before=0))[:_FIRST_AMOUNTS]
+    reasons = [layout.elsewhere(amount.element) for amount in amounts]
+    return reasons.count(IN_A_TILE) == _FIRST_AMOUNTS

@@ -1,0 +1,82 @@
+"""Which amount is the former price of which other."""
+
+import re
+from itertools import islice
+
+from b2c_miner.extraction import money
+from b2c_miner.extraction.fields.layout import layout_of
+from b2c_miner.extraction.money import Amount, Label
+from b2c_miner.extraction.money.choice import is_reduction
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.styles import is_hidden, is_struck
+
+_REACH = 200
+_SIDE_BY_SIDE = 40
+_MAX_NEIGHBOURS = 12
+_PERCENTAGE = re.compile(r"(?<![\d.,])(\d{1,2})(?:[.,]\d+)?\s?%|%\s?(\d{1,2})(?!\d)")
+_CHOICES = ("li", "label", "button", "a")
+
+
+def neighbours(page: Page, amount: Amount, reach: int = _SIDE_BY_SIDE) -> list[Amount]:
+    """The amounts around this one, itself included, that are about the same variant of the same product."""
+    layout = layout_of(page)
+    near = money.amounts_between(page, amount.start - reach - 12, amount.end + reach)
+    own = [one for one in near if one is amount or not (layout.elsewhere(one.element) or _are_choices(amount, one))]
+    at = own.index(amount)
+    return own[max(at - _MAX_NEIGHBOURS // 2, 0) : at + _MAX_NEIGHBOURS // 2]
+
+
+def former_price(page: Page, price: Amount) -> Amount | None:
+    """By its label, else by the arithmetic of a stated saving, else because two bare prices stand side by side."""
+    near = neighbours(page, price, _REACH)
+    hidden = is_hidden(page, price.element)
+    higher = [one for one in near if is_reduction(one, price) and is_hidden(page, one.element) <= hidden]
+    if not higher:
+        return None
+    higher.sort(key=lambda one: (not is_struck(page, one.element), abs(one.start - price.start)))
+    labels = {one: money.label_of(page, one) for one in near}
+    labelled = [one for one in higher if labels[one] is Label.WAS and not _has_nearer_price(one, price, labels)]
+    unlabelled = [one for one in higher if labels[one] is Label.PRICE]
+    if confirmed := [one for one in (*labelled, *unlabelled) if _saving_agrees(page, one, price, labels)]:
+        return confirmed[0]
+    if labelled:
+        return labelled[0]
+    chosen = money.choose_prices(page, neighbours(page, price))
+    is_pair = chosen.price and chosen.price.value == price.value and chosen.list_price in unlabelled
+    return chosen.list_price if is_pair else None
+
+
+def _has_nearer_price(was: Amount, price: Amount, labels: dict[Amount, Label]) -> bool:
+    """Another offer lies between them, and the former price is that one's."""
+    start, end = sorted((was.start, price.start))
+    between = (one for one, label in labels.items() if label is Label.PRICE and one.symbol and start < one.start < end)
+    return any(one.value not in (price.value, was.value, was.value - price.value) for one in between)
+
+
+def _saving_agrees(page: Page, was: Amount, price: Amount, labels: dict[Amount, Label]) -> bool:
+    """ "-25%" or "save $5" needs no word list."""
+    saving = was.value - price.value
+    if any(one.value == saving and label is Label.SAVING for one, label in labels.items()):
+        return True
+    start, end = max(min(was.start, price.start) - _SIDE_BY_SIDE, 0), max(was.end, price.end) + _SIDE_BY_SIDE
+    stated = (int(match[1] or match[2]) for match in _PERCENTAGE.finditer(page.text.string, start, end))
+    # A rate of tax is a share of the lower amount, and a reduction of the higher.
+    return any(
+        rate and abs(100 * saving / was.value - rate) < 1 < abs(100 * saving / price.value - rate) for rate in stated
+    )
+
+
+def _are_choices(one: Amount, other: Amount) -> bool:
+    """Each sits in its own entry of a picker."""
+    entries = [
+        next(
+            (node for node in (amount.element, *islice(amount.element.iterancestors(), 8)) if node.tag in _CHOICES),
+            None,
+        )
+        for amount in (one, other)
+    ]
+    first, second = entries
+    if first is None or second is None or first is second or first.tag != second.tag:
+        return False
+    # Some themes set the old and the new price as two plain items of a list.
+    return first.tag != "li" or next(first.iter("input", "button", "img"), None) is not None

@@ -1,0 +1,103 @@
+"""What a page says in words about its stock, and how much each statement is worth."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction import words
+from b2c_miner.extraction.fields.buttons import is_disabled
+from b2c_miner.extraction.fields.layout import Layout, names_of
+from b2c_miner.extraction.styles import is_hidden
+from b2c_miner.extraction.text import lower
+from b2c_miner.record import Availability
+
+_STOCK_NAMES = frozenset({"stock", "availability", "inventory", "instock", "outofstock", "soldout", "available"})
+# An element named for one state may be on every page, shown or hidden by a stylesheet that we do not have.
+_ONE_STATE_NAMES = frozenset(
+    {"out", "sold", "soldout", "outofstock", "oos", "unavailable", "no", "not", "badge", "error"}
+)
+_CHOICE_NAMES = frozenset({"swatch", "swatches", "picker", "pickup", "legend"})
+_MAX_STATEMENT = 120
+
+
+def stock_of_text(text: str | None) -> Availability | None:
+    """For what a shop says in words, in any language."""
+    folded = lower(text or "")
+    match = _phrases().search(folded)
+    return _state_of(match[0], folded[: match.start()]) if match else None
+
+
+def statements(layout: Layout, price_at: int) -> Iterator[tuple[Availability, float, str]]:
+    """The state, the weight and the text of each one around the title and the price."""
+    text = layout.page.text
+    start, end = layout.offer_span(before=2000, after=2500)
+    for match in islice(
+        _phrases().finditer(text.lower, max(min(start, price_at - 300), 0), max(end, price_at + 800)), 40
+    ):
+        index = text.run_at(match.start())
+        run, element = text.runs[index], text.owners[index]
+        if len(run) > _MAX_STATEMENT or "?" in run or is_hidden(layout.page, element) or layout.elsewhere(element):
+            continue
+        state = _state_of(match[0], text.lower[text.starts[index] : match.start()])
+        nearness = max(
+            layout.nearness(match.start()), 1 / (1 + abs(layout.lines_between(price_at, match.start())) / 12)
+        )
+        weight = 1.0 + 2.0 * nearness
+        if _says("notify", run):
+            # "Tell me when it is available" means that it is not, but such forms wait on every page.
+            yield Availability.OUT_OF_STOCK, min(weight, 1.6) if nearness > 0.4 else 0.0, run
+        elif not _is_about_something_else(layout, index):
+            yield state, weight * _force(layout, index, match[0], state), run
+
+
+def _force(layout: Layout, index: int, phrase: str, state: Availability) -> float:
+    text = layout.page.text
+    run, element, names = text.runs[index], text.owners[index], names_of(text.owners[index], 1)
+    label = lower(run.partition(":")[0] if ":" in run else text.runs[index - 1]).rstrip(" :：")
+    if label in words.words("stock", "label"):
+        return 2.0
+    if any(node.tag == "button" and is_disabled(node) for node in _lineage(element)):
+        return 1.3
+    if not names.isdisjoint(_STOCK_NAMES):
+        return 1.25 if names.isdisjoint(_ONE_STATE_NAMES) else 1.0
+    # One word, such as "available", is said of many things.
+    is_vague = state is Availability.IN_STOCK and " " not in phrase
+    return 1.0 if len(phrase) >= (0.65 if is_vague else 0.25) * len(run) else 0.3 if is_vague else 0.55
+
+
+def _is_about_something_else(layout: Layout, index: int) -> bool:
+    """One size, one branch, a picture, or the page that a link leads to."""
+    text = layout.page.text
+    run, element = text.runs[index], text.owners[index]
+    before = text.runs[index - 1] if len(text.runs[index - 1]) < 25 else ""
+    if _says("in_store", f"{before} {run}") and "online" not in lower(run):
+        return True
+    if (len(run) < 50 and _says("aside", run)) or not names_of(element, 2).isdisjoint(_CHOICE_NAMES):
+        return True
+    return any(
+        (node.tag == "label" and node.get("for")) or (node.tag == "a" and layout.leads_away(node))
+        for node in _lineage(element)
+    )
+
+
+def _lineage(element: HtmlElement) -> tuple[HtmlElement, ...]:
+    return element, *islice(element.iterancestors(), 2)
+
+
+def _says(key: str, text: str) -> bool:
+    return bool(words.pattern("stock", key).search(lower(text)))
+
+
+def _state_of(phrase: str, before: str) -> Availability:
+    states = (state for state in Availability if words.pattern("stock", state).fullmatch(phrase))
+    state = next(states, Availability.OUT_OF_STOCK)  # the rest are offers to notify
+    is_denied = _says("negation", before.rpartition(". ")[2]) or before.endswith((" 0 ", ":0 ")) or before == "0 "
+    return Availability.OUT_OF_STOCK if is_denied and state is Availability.IN_STOCK else state
+
+
+@cache
+def _phrases() -> re.Pattern[str]:
+    return re.compile(words.expression(word for key in (*Availability, "notify") for word in words.words("stock", key)))

@@ -3,22 +3,25 @@
 from collections.abc import Sequence
 
 from b2c_miner.extraction.detail import detail_evidence, read_detail
+from b2c_miner.extraction.fields.price import read_price
 from b2c_miner.extraction.formats.embedded import embedded_records
-from b2c_miner.extraction.fsfinder import main_list, main_structure
+from b2c_miner.extraction.fsfinder import list_likelihood, main_list, main_structure, unpriced_list
 from b2c_miner.extraction.nonproduct import NonProduct, non_product
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.pagination import next_page
 from b2c_miner.extraction.probability import dbr_probability
 from b2c_miner.extraction.schema import schema_of
-from b2c_miner.record import Extraction, PageKind, Record
+from b2c_miner.extraction.verticals import read_class
+from b2c_miner.record import PRODUCT, Extraction, PageKind, Record
 
 _LIKELY = 0.5
-_CERTAIN = 0.97
+_SURE = 0.97
+_SURE_OF_DETAIL = 0.99
 
 
 def extract_page(page: Page) -> Extraction:
-    if refusal := non_product(page):
-        return Extraction(kind=PageKind.BLOCKED if refusal is NonProduct.BLOCKED else PageKind.OTHER)
+    if non_product(page) is NonProduct.BLOCKED:
+        return Extraction(kind=PageKind.BLOCKED)
     kind, records = _read(page)
     return Extraction(
         kind=kind,
@@ -30,19 +33,35 @@ def extract_page(page: Page) -> Extraction:
 
 
 def _read(page: Page) -> tuple[PageKind, Sequence[Record]]:
+    refusal = non_product(page)
+    if refusal not in (None, NonProduct.ARTICLE):
+        return PageKind.OTHER, ()
+    if page.pattern != PRODUCT:
+        return read_class(page)
+    # Blog software declares a shop's pages articles too, and shops write long texts for search engines.
+    enough = _SURE if refusal else _LIKELY
     as_list, as_detail = _likelihoods(page)
-    if as_list >= max(as_detail, _LIKELY) and (records := main_list(page)):
+    if as_list >= max(as_detail, enough) and (records := main_list(page)):
         return PageKind.LIST, records
-    if as_detail >= _LIKELY and (record := read_detail(page)):
+    if as_detail >= enough and (record := read_detail(page)):
         return PageKind.DETAIL, [record]
-    embedded = embedded_records(page)
-    return PageKind.LIST if embedded else PageKind.OTHER, embedded
+    unshown = () if refusal else embedded_records(page) or unpriced_list(page)
+    return PageKind.LIST if unshown else PageKind.OTHER, unshown
 
 
 def _likelihoods(page: Page) -> tuple[float, float]:
     """Of a list and of a product page. Either may leave no room for the other, which then need not be weighed."""
-    if "product" in page.meta.get("og:type", "") and detail_evidence(page).score >= 0.995:
+    if "product" in page.meta.get("og:type", "") and detail_evidence(page).score >= _SURE_OF_DETAIL:
         return 0.0, detail_evidence(page).score
+    as_list = list_likelihood(page)
+    return as_list, 0.0 if as_list >= _SURE or _is_only_a_list(page) else detail_evidence(page).score
+
+
+def _is_only_a_list(page: Page) -> bool:
+    """A lone result has all that a product page has. But it stands under a sort order, and holds the page's price."""
     structure = main_structure(page)
-    as_list = structure.likelihood if structure else 0.0
-    return as_list, 0.0 if as_list >= _CERTAIN else detail_evidence(page).score
+    if structure is None or not structure.is_placed_as_a_list:
+        return False
+    price = read_price(page)
+    shown = price.value.shown if price else None
+    return shown is None or structure.covers(shown.start)

@@ -8,7 +8,8 @@ from b2c_miner.extraction.page import Page
 
 _PLACEHOLDER = re.compile(
     r"(?:placeholder|blank|spacer|loading|loader|spinner|lazy|pixel|transparent|empty|1x1|dummy|preload|no[-_]?(?:image|photo))"
-    r"[\w.-]{0,12}\.(?:gif|png|svg)|placeholder[^/]*$|/(?:[a-z]|clear|px|dot|trans|gr[ae]y)\.gif",
+    r"[\w.-]{0,12}\.(?:gif|png|svg)|(?:placeholder|no[-_]?(?:image|photo))[^/]*$"
+    r"|/(?:[a-z]|clear|px|dot|trans|gr[ae]y)\.gif",
     re.IGNORECASE,
 )
 _LAZY_ATTRIBUTE = re.compile(r"src|lazy|original|image|img|echo|url|thumb")

@@ -168,8 +168,8 @@ def _leads_to_page(element: HtmlElement) -> bool:
 def _address_evidence(page: Page, url: str) -> dict[str, float]:
     number, current = _number_in(url), _current_number(page)
     if number == current + 1:
-        is_same_list = _stem(url) == _stem(page.url)
-        return {"its address has the next number": 3.0 if is_same_list else 2.0}
+        evidence = {"its address has the next number": 3.0 if _stem(url) == _stem(page.url) else 2.0}
+        return evidence | ({"nothing else in its address differs": 3.0} if _rest(url) == _rest(page.url) else {})
     if number is not None and number > current + 2:
         return {"its address skips pages": -1.5}
     if number is not None or _OFFSET.search(url):
@@ -191,6 +191,11 @@ def _number_in(url: str) -> int | None:
 def _stem(url: str) -> str:
     """The path without its page number."""
     return _PAGE_NUMBER.sub("", _plain(url).partition("?")[0]).rstrip("/")
+
+
+def _rest(url: str) -> set[str]:
+    """The parts of the address, other than its page number."""
+    return set(re.split(r"[/?&]", _PAGE_NUMBER.sub("&", _plain(url)))) - {""}
 
 
 def _plain(url: str) -> str:

@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from b2c_miner.extraction.page import Page, per_page
 
-_STRUCK_TAGS = frozenset({"del", "s", "strike"})
+STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _STRUCK_CLASS = re.compile(r"strike|line-?through|crossed|barr[eé]\b|tachado|riscado|durchgestrichen", re.IGNORECASE)
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDDEN_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden", "ng-hide", "invisible"})
@@ -91,7 +91,7 @@ def _inherited(element: HtmlElement, holds: Callable[[HtmlElement], bool], known
 
 
 def _strikes(element: HtmlElement, rules: dict[str, list[list[Compound]]]) -> bool:
-    if element.tag in _STRUCK_TAGS or "line-through" in (element.get("style") or ""):
+    if element.tag in STRUCK_TAGS or "line-through" in (element.get("style") or ""):
         return True
     if _class_strikes(element.get("class") or ""):
         return True

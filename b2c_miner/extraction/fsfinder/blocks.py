@@ -50,13 +50,9 @@ class Blocks:
 
     def series(self) -> Iterator[list[HtmlElement]]:
         """Outer blocks come before those inside them."""
-        span = self.page.text.span
         for elements in self.by_path.values():
             series: list[HtmlElement] = []
-            for element in elements:
-                start, end = span(element)
-                if not _MIN_TILE_LENGTH <= end - start <= MAX_TILE_LENGTH:
-                    continue
+            for element in filter(self._is_sized, elements):
                 if series and not self._continues(series[-1], element):
                     yield series
                     series = []
@@ -85,16 +81,24 @@ class Blocks:
 
     def with_unseeded(self, series: list[HtmlElement]) -> list[HtmlElement]:
         """The series and its like that hold no seed, such as sold-out tiles with no price, in page order."""
-        tags = [series[0].tag]
+        models = [series[0]]
         level = series
         while len(level := list(dict.fromkeys(_parents(level)))) > 1:
-            tags.append(level[0].tag)
+            models.append(level[0])
         members = set(series)
-        for tag in reversed(tags):
-            known = next((element for element in series[0].iterancestors() if element.getparent() in level), series[0])
-            children = (child for parent in level for child in parent.iterchildren(tag))
-            level = [child for child in children if child in self._path_of or are_alike(child, known)]
-        return [element for element in level if element in members or element not in self._path_of]
+        for model in reversed(models[1:]):
+            children = (child for parent in level for child in parent.iterchildren(model.tag))
+            level = [child for child in children if child in self._path_of or are_alike(child, model)]
+        blocks = [child for parent in level for child in parent.iterchildren(series[0].tag)]
+        return [
+            block
+            for block in blocks
+            if block in members or (block not in self._path_of and _has_link(block) and self._is_sized(block))
+        ]
+
+    def _is_sized(self, element: HtmlElement) -> bool:
+        start, end = self.page.text.span(element)
+        return _MIN_TILE_LENGTH <= end - start <= MAX_TILE_LENGTH
 
     def spread_series(self) -> Iterator[list[Tile]]:
         """Records with no element of their own: each is a few siblings, in an order that repeats."""
@@ -103,9 +107,10 @@ class Blocks:
                 children = list(parent.iterchildren("*"))
                 if len(segments := self._segments(children)) > 1:
                     yield [tile for segment in segments for tile in self._tiles_of(segment)]
-            elif parent.tag in ("table", "tbody") and len(holders) == 1 and 1 < len(parent) <= 5:
-                if len(tiles := self._tiles_of(list(parent.iterchildren("*")))) > 1:
-                    yield tiles
+                    continue
+            is_short_table = parent.tag in ("table", "tbody") and 1 < len(parent) <= 5
+            if is_short_table and len(tiles := self._tiles_of(list(parent.iterchildren("*")))) > 1:
+                yield tiles
 
     def _segments(self, children: list[HtmlElement]) -> list[list[HtmlElement]]:
         """Cut before each child of one kind: the earliest kind that gives the most pieces with a link and a seed."""

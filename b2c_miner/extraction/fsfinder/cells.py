@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
+from b2c_miner.extraction.fsfinder.tables import header_at, table_headers
 from b2c_miner.extraction.fsfinder.tiles import Tile
 from b2c_miner.extraction.money import Amount
 from b2c_miner.extraction.page import Page
@@ -42,6 +43,9 @@ class Slot:
         is_unseen = element is not None and (hides(element) or is_for_screen_readers(element))
         self.is_unseen: bool = is_unseen or bool(parent and parent.is_unseen)
 
+    def is_like(self, other: "Slot") -> bool:
+        return self.in_link == other.in_link and self.is_unseen == other.is_unseen
+
     def child(self, element: HtmlElement) -> "Slot":
         key = (element.tag, element.get("class"))
         if (slot := self._children.get(key)) is None:
@@ -64,6 +68,8 @@ class Cell:
     uses: int = 1
     """In how many tiles the text stands."""
     is_constant: bool = False
+    header: str | None = None
+    """What a table's header row calls its column."""
 
 
 @dataclass(slots=True, eq=False)
@@ -85,11 +91,14 @@ class Grid:
         self._top = Slot()
         self.rows = [self._row(tile, tile.amounts(page)) for tile in tiles]
         uses = Counter(text for row in self.rows for text in {cell.text for cell in row.cells})
+        middle = tiles[len(tiles) // 2]
+        headers = table_headers(page.text, middle.root) if len(middle.elements) == 1 else []
         most = max(1, 0.8 * len(tiles))
         for row in self.rows:
             for cell in row.cells:
                 cell.uses = uses[cell.text]
                 cell.is_constant = cell.uses > most
+                cell.header = header_at(page.text, row.tile.root, cell.start, headers) if headers else None
 
     def slot_of(self, element: HtmlElement) -> Slot:
         slots = self._slots
@@ -124,11 +133,12 @@ class Grid:
         cell = None
         for index in range(first, last):
             element, start, has_amount = owners[index], starts[index], index in priced
+            gap = string[start - 1]
+            goes_on = gap != BREAK and index > first and _flows(owners[index - 1], element)
             while element.tag in _EMPHASIS and element not in tile.elements and not element.get("class"):
                 element = element.getparent()  # type: ignore[assignment]
             slot = self.slot_of(element)
-            gap = string[start - 1]
-            if cell and gap != BREAK and has_amount == cell.has_amount and _flows(cell, element, slot):
+            if cell and goes_on and has_amount == cell.has_amount and slot.is_like(cell.slot):
                 cell.text += runs[index] if gap == TOUCH else f" {runs[index]}"
                 cell.end = starts[index + 1]
                 if len(slot.tags) < len(cell.slot.tags):
@@ -139,10 +149,13 @@ class Grid:
         return cells
 
 
-def _flows(cell: Cell, element: HtmlElement, slot: Slot) -> bool:
-    """The element's text goes on with the cell's sentence, as a highlighted search word does."""
-    if element is cell.element:
+def _flows(before: HtmlElement, after: HtmlElement) -> bool:
+    """One's text goes on with the other's sentence, as it does into a highlighted search word and out again."""
+    if before is after or after.getparent() is before or before.getparent() is after:
         return True
-    if slot.in_link != cell.slot.in_link or slot.is_unseen != cell.slot.is_unseen:
-        return False
-    return element.getparent() is cell.element or cell.element.getparent() is element
+    is_same_kind = before.tag == after.tag and before.get("class") == after.get("class")
+    return is_same_kind and before.getnext() is after and (before.tag in _EMPHASIS or _is_highlight(before))
+
+
+def _is_highlight(element: HtmlElement) -> bool:
+    return "highlight" in element.get("class", "").lower()

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from b2c_miner.extraction import words
+from b2c_miner.extraction.fields.availability import stock_of_text
 from b2c_miner.extraction.fsfinder.cells import Cell, Row
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.styles import is_hidden
@@ -17,7 +18,7 @@ from b2c_miner.record import PRODUCT, Availability
 _RATING = re.compile(r"([0-5](?:[.,]\d\d?)?)(?: ?(?:/|out of) ?5.{0,8})?")
 _COUNT = re.compile(r"\(? ?(\d{1,3}(?:[ .,]?\d{3})?) ?\)?(?: [^\W\d]+)?")
 _CODE = re.compile(r"(?=.*\d)[\w./-]{3,40}")
-_MAX_STOCK_LENGTH = 40
+_MAX_STOCK_LENGTH = 60
 
 
 def known_fields(
@@ -57,15 +58,15 @@ def _stock(page: Page, row: Row, title: list[Cell]) -> tuple[Availability, str] 
 @lru_cache(maxsize=4096)
 def _state_in(text: str) -> Availability | None:
     text = lower(text)
-    phrase = max(_stock_pattern().findall(text), key=len, default="")
-    if 3 * len(phrase) < len(text) or words.pattern("stock", "in_store").search(text):
-        return None
-    return next((state for state in Availability if words.pattern("stock", state).fullmatch(phrase)), None)
+    state = stock_of_text(text)
+    return None if state is None or _is_about_something_else(text, state) else state
 
 
-@cache
-def _stock_pattern() -> re.Pattern[str]:
-    return re.compile(words.expression(word for state in Availability for word in words.words("stock", state)))
+def _is_about_something_else(text: str, state: Availability) -> bool:
+    """ "Pickup available" and "Available in 3 colours" say nothing of stock."""
+    phrase = max(words.pattern("stock", state).findall(text), key=len, default=text)
+    is_lone_word = " " not in phrase and 2 * len(phrase) < len(text)
+    return is_lone_word or bool(words.pattern("stock", "in_store").search(text))
 
 
 @lru_cache(maxsize=1024)

@@ -7,17 +7,28 @@ from itertools import islice
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from b2c_miner.extraction.fsfinder.blocks import Blocks
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction import words
+from b2c_miner.extraction.fsfinder.blocks import Blocks, are_alike
 from b2c_miner.extraction.fsfinder.surroundings import Surroundings
+from b2c_miner.extraction.fsfinder.tables import table_headers
 from b2c_miner.extraction.fsfinder.tiles import Tile, leads_on
 from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.text import lower
 
 _EVEN_SCORE = 1.4
+_PLACE_OF_A_LIST = 1.6
 _SAMPLE = 6
 _FINALISTS = 12
 _MIN_QUALITY = 0.2
+_PRICE_LIST_QUALITY = 0.8
 _NAME = re.compile(r"[^\W\d_]{3}|[\u0e00-\ud7ff]{2}")
+_FEW = 4
+_MANY = 40
+"""Past this many tiles, more are no sign of the main list: menus are longer still."""
 _USUAL_LENGTH = 900
+_USUAL_LINKS = 7
 
 T = TypeVar("T")
 
@@ -38,13 +49,20 @@ class Structure:
 
     @property
     def score(self) -> float:
-        return float((len(self.tiles) - self.unseeded) ** 0.6 * self.quality * self.standing)
+        return float(min(len(self.tiles) - self.unseeded, _MANY) ** 0.6 * self.quality * self.standing)
 
     @property
     def likelihood(self) -> float:
         """From 0 to 1, that the page is a list of these."""
         odds = (self.score / _EVEN_SCORE) ** 2
         return odds / (1 + odds)
+
+    @property
+    def is_placed_as_a_list(self) -> bool:
+        return self.quality * self.standing >= _PLACE_OF_A_LIST
+
+    def covers(self, offset: int) -> bool:
+        return any(tile.start <= offset < tile.end for tile in self.tiles)
 
 
 class _Glance(NamedTuple):
@@ -57,18 +75,21 @@ def rank_structures(page: Page, blocks: Blocks, *, needs_pictures: bool) -> list
     """The best first."""
     structures = []
     for series in blocks.series():
-        sample = [Tile(page.text, (element,)) for element in _sample(series)]
-        if (quality := _quality(sample, needs_pictures=needs_pictures)) >= _MIN_QUALITY:
-            structures.append(Structure([Tile(page.text, (element,)) for element in series], quality))
+        quality = _quality([Tile(page.text, (one,)) for one in _sample(series)], needs_pictures=needs_pictures)
+        if series[0].tag == "tr" and len(series) > 1 and _is_price_list(page, series[0]):
+            quality = max(quality, _PRICE_LIST_QUALITY)
+        if quality >= _MIN_QUALITY:
+            structures.append(Structure([Tile(page.text, (one,)) for one in series], quality))
     for tiles in blocks.spread_series():
-        if (quality := _quality(_sample(tiles), needs_pictures=needs_pictures)) >= _MIN_QUALITY:
+        quality = _quality(_sample(tiles), needs_pictures=needs_pictures)
+        if quality >= _MIN_QUALITY:
             structures.append(Structure(tiles, 0.9 * quality, is_spread=True))
     finalists = _distinct(sorted(structures, key=_merit, reverse=True))
     surroundings = Surroundings(page) if finalists else None
     for structure in finalists:
         for factor, reason in surroundings.weigh(structure.tiles) if surroundings else ():
             structure.standing *= factor
-            structure.reasons.append(reason)
+            structure.reasons.append(f"x{factor} {reason}")
     finalists.sort(key=lambda structure: -structure.score)
     if finalists and not (best := finalists[0]).is_spread:
         elements = blocks.with_unseeded([tile.root for tile in best.tiles])
@@ -77,11 +98,17 @@ def rank_structures(page: Page, blocks: Blocks, *, needs_pictures: bool) -> list
     return finalists
 
 
+def _is_price_list(page: Page, row: HtmlElement) -> bool:
+    """Rows with no link or picture are still records, under a header that names the item and its price."""
+    headers = [lower(header) for header in table_headers(page.text, row)]
+    return all(any(header in words.words("columns", key) for header in headers) for key in ("title", "price"))
+
+
 def _merit(structure: Structure) -> tuple[float, int]:
     """Of equals, a series is best taken whole at its outermost, and a lone tile at its innermost."""
     first = structure.tiles[0]
     length = first.end - first.start
-    return round(structure.score, 2), length if len(structure.tiles) > 1 else -length
+    return round(len(structure.tiles) ** 0.6 * structure.quality, 2), length if len(structure.tiles) > 1 else -length
 
 
 def _distinct(structures: list[Structure]) -> list[Structure]:
@@ -109,17 +136,37 @@ def _quality(tiles: list[Tile], *, needs_pictures: bool) -> float:
     glances = [_glance(tile) for tile in tiles]
     uses = Counter(link for glance in glances for link in glance.links)
     variety = len({(glance.text, glance.links) for glance in glances}) / len(glances)
+    unlinked = 0.45 if uses or len(tiles) < _FEW else 0.7  # a script may open the tiles
     marks = []
     for glance in glances:
         has_own_link = any(uses[link] <= max(1, len(tiles) // 3) for link in glance.links)
-        mark = 1.0 if has_own_link else 0.45 if glance.has_picture else 0.1
+        mark = 1.0 if has_own_link else unlinked if glance.has_picture else 0.1
         mark *= 1.0 if glance.has_picture else 0.5 if needs_pictures else 0.9
-        mark *= 1.0 if _NAME.search(glance.text) else 0.4
-        marks.append(mark * (0.7 if len(tiles) < 4 and len(glance.text) > _USUAL_LENGTH else 1.0))
-    return fmean(marks) * variety
+        marks.append(mark * (1.0 if _NAME.search(glance.text) else 0.4))
+    quality = fmean(marks) * variety
+    return quality * _doubt(tiles, glances) if len(tiles) < _FEW and quality >= _MIN_QUALITY else quality
+
+
+def _doubt(tiles: list[Tile], glances: list[_Glance]) -> float:
+    """A sidebar and a main column also make a series of two. With so few, each must look like a tile by itself."""
+    lengths = [len(glance.text) for glance in glances]
+    signs = (
+        max(lengths) > _USUAL_LENGTH,
+        max(lengths) > 4 * min(lengths) or not are_alike(tiles[0].root, tiles[-1].root),
+        any(len(glance.links) > _USUAL_LINKS for glance in glances),
+        any(next(tile.iter("h1"), None) is not None for tile in tiles[:2]) and len(tiles) < 3,
+        not all(map(_presents_a_page, tiles)),
+    )
+    return 0.6 ** sum(signs)
+
+
+def _presents_a_page(tile: Tile) -> bool:
+    """A link in it has the length of a name, or wraps a picture."""
+    links = (link for link in islice(tile.iter("a"), _USUAL_LINKS) if leads_on(link.get("href")))
+    return any(len(tile.text.of(link)) > 12 or next(link.iter("img"), None) is not None for link in links)
 
 
 def _glance(tile: Tile) -> _Glance:
-    links = frozenset(href for link in islice(tile.iter("a"), 10) if leads_on(href := link.get("href", "")))
+    links = frozenset(href for link in islice(tile.iter("a"), 12) if leads_on(href := link.get("href", "")))
     has_picture = next(tile.iter("img", "picture", "amp-img"), None) is not None
     return _Glance(links, has_picture, tile.text.string[tile.start : tile.end])

@@ -8,9 +8,10 @@ from b2c_miner.extraction.fsfinder.addresses import read_links, read_pictures
 from b2c_miner.extraction.fsfinder.cells import Grid, Row
 from b2c_miner.extraction.fsfinder.columns import read_columns, side_amounts
 from b2c_miner.extraction.fsfinder.known import known_fields
+from b2c_miner.extraction.fsfinder.prices import read_prices
 from b2c_miner.extraction.fsfinder.tiles import Tile
 from b2c_miner.extraction.fsfinder.titles import Title, read_titles
-from b2c_miner.extraction.money import Prices, choose_prices, currency_of
+from b2c_miner.extraction.money import Prices, currency_of
 from b2c_miner.extraction.page import Page
 from b2c_miner.record import Record, Source
 
@@ -33,23 +34,15 @@ def read_records(page: Page, tiles: list[Tile], *, priced: bool) -> list[Record]
     titles = read_titles(grid)
     links = read_links(tiles, titles)
     pictures = read_pictures(page, tiles, titles, links)
-    has_symbols = 2 * sum(any(amount.symbol for amount in row.amounts) for row in grid.rows) > len(tiles)
+    prices = read_prices(page, grid.rows, titles) if priced else [Prices()] * len(tiles)
     readings = [
-        _Reading(row, title, _prices(page, row, title, has_symbols) if priced else Prices(), page.absolute(link), image)
-        for row, title, link, image in zip(grid.rows, titles, links, pictures, strict=True)
+        _Reading(row, title, price, page.absolute(link), image)
+        for row, title, price, link, image in zip(grid.rows, titles, prices, links, pictures, strict=True)
         if title
     ]
     readings = _without_repeats(_members(readings, priced=priced))
-    extras = read_columns(page, grid, [(one.row, one.title.cells) for one in readings])
+    extras = read_columns(grid, [(one.row, one.title.cells) for one in readings])
     return [_record(page, reading, extra, priced=priced) for reading, extra in zip(readings, extras, strict=True)]
-
-
-def _prices(page: Page, row: Row, title: Title, has_symbols: bool) -> Prices:
-    """Where the other tiles write a symbol, a bare number is a rating or a size."""
-    amounts = [amount for amount in row.amounts if amount.symbol or not has_symbols]
-    if title.cells and title.cells[0].has_amount:
-        amounts = [one for one in amounts if not title.cells[0].start <= one.start < title.cells[0].end] or amounts
-    return choose_prices(page, amounts)
 
 
 def _members(readings: list[_Reading], *, priced: bool) -> list[_Reading]:

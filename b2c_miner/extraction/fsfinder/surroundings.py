@@ -9,11 +9,12 @@ from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
 from b2c_miner.extraction.fsfinder.tiles import Tile
+from b2c_miner.extraction.money import amounts_between
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.pagination import pager_offsets
 from b2c_miner.extraction.styles import is_hidden, name_words
 
-_FURNITURE = (0.2, "in a menu, header, footer or cart")
+_FURNITURE = (0.15, "in a menu, header, footer or cart")
 _OTHERS = (0.3, "named as a block of other products")
 _CAROUSEL = (0.45, "in a carousel")
 _SIDEBAR = (0.5, "in a sidebar")
@@ -32,6 +33,14 @@ _PLACE_OF_NAME = {
 }
 # Such a class tells of the layout or state around the element, not of what the element is.
 _STATE_CLASS = re.compile(r"\S*(?:(?<![a-z])(?:has|with|no|is|enable|show|not)[-_]|[:\[])\S*")
+_LIST_ADDRESS = re.compile(
+    r"[/=_-](?:categor\w+|kategor\w+|collections?|search\w*|suche|recherche|busca\w*)(?:[/?&.]|$)|/c/"
+    r"|[?&](?:q|s|query|keywords?|search\w*|cpath|cat|category\w*|page)=",
+    re.IGNORECASE,
+)
+_PRODUCT_ADDRESS = re.compile(
+    r"/(?:products?|p|dp|ip|itm|item)/(?!categor|search)\w|(?:products?_?id|pid)=", re.IGNORECASE
+)
 _HEADING_REACH = 120
 _CONTROL_REACH = 700
 _PAGER_REACH = 250
@@ -58,7 +67,8 @@ class Surroundings:
             yield 1.8, "after a sort order or a count of results"
         elif heading := self._heading_for_others(start):
             yield 0.35, f"under the heading {heading!r}"
-        if any(-_PAGER_REACH <= offset - end <= _PAGER_REACH for offset in pager_offsets(page)):
+        has_pager = any(-_PAGER_REACH <= offset - end <= _PAGER_REACH for offset in pager_offsets(page))
+        if has_pager:
             yield 1.8, "before a pager"
         if self.heading is not None:
             distance = start - page.text.span(self.heading)[1]
@@ -66,6 +76,14 @@ class Surroundings:
                 yield 0.6, "above the main heading"
             elif 0 <= distance <= _HEADING_REACH:
                 yield 1.3, "right under the main heading"
+            elif not has_controls and not has_pager and self._follows_own_price(start):
+                yield 0.6, "below a heading that has a price of its own"
+        if _LIST_ADDRESS.search(page.url) and not _PRODUCT_ADDRESS.search(page.url):
+            yield 1.5, "the address is that of a category or a search"
+
+    def _follows_own_price(self, start: int) -> bool:
+        heading_end = self.page.text.span(self.heading)[1] if self.heading is not None else 0
+        return bool(amounts_between(self.page, heading_end, min(start, heading_end + _CONTROL_REACH)))
 
     def _places(self, tiles: list[Tile]) -> set[tuple[float, str]]:
         places = set()

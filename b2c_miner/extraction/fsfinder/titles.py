@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
+from b2c_miner.extraction import words
 from b2c_miner.extraction.fsfinder.cells import Cell, Grid, Row, Slot
 
 _WORD = re.compile(r"[^\W_]{2,}")
@@ -84,6 +85,7 @@ def _marked(grid: Grid, row: Row, hints: tuple[list[str], set[str]], merits: dic
         if cell.has_amount and length < 12:
             continue
         mark = merits[slot] + _shape(text, length) - 1.5 * cell.has_amount - 3 * (uses - 1) / len(grid.rows)
+        mark += 2 * (cell.header is not None and cell.header.lower() in words.words("columns", "title"))
         lower = text.lower()
         if named and lower.rstrip(".… ") in named:
             mark += 2.5 * min(1.0, len(text) / max(map(len, names)) * 1.5)
@@ -139,7 +141,7 @@ def _is_part(cell: Cell, winner: Cell) -> bool:
     if cell.text.rstrip(".… ").lower() in winner.text.lower() or winner.text.endswith(_ELLIPSES):
         return False
     names = cell.slot.names[0] if cell.slot.names else frozenset()
-    if cell.start < winner.start and not names.isdisjoint(("brand", "manufacturer")):
+    if cell.start < winner.start and not names.isdisjoint(("brand", "manufacturer", "name")):
         return True
     is_short = len(winner.text) < 25
     return is_short and names.isdisjoint(_OTHER_NAMES) and not cell.is_constant

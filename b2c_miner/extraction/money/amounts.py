@@ -98,7 +98,7 @@ def _mark_for(symbol: str | None) -> str | None:
 
 def _without_lookalikes(text: RenderedText, found: list[Written]) -> list[Written]:
     """Drop "6 ft" and "RM 850" unless that is how this page writes its prices."""
-    doubtful = [written for written in found if written.symbol and is_doubtful(written.symbol)]
+    doubtful = [written for written in found if _is_doubtful(written)]
     if not doubtful:
         return found
     standing = [written for written in doubtful if _stands_out(text, written)]
@@ -106,12 +106,21 @@ def _without_lookalikes(text: RenderedText, found: list[Written]) -> list[Writte
     sure = sum(written.symbol is not None for written in found) - len(doubtful)
     accepted = {symbol for symbol, count in counts.most_common(1) if count > sure}
     accepted.update(written.symbol for written in standing if is_named_as_price(text.owners[written.run]))
-    return [one for one in found if not one.symbol or one.symbol in accepted or not is_doubtful(one.symbol)]
+    return [one for one in found if one.symbol in accepted or not _is_doubtful(one)]
+
+
+def _is_doubtful(written: Written) -> bool:
+    return written.symbol is not None and not written.is_sure and is_doubtful(written.symbol)
 
 
 def _stands_out(text: RenderedText, written: Written) -> bool:
-    is_most_of_run = len(text.runs[written.run]) <= written.end - written.start + 10
-    return is_most_of_run and (len(written.number) > 2 or is_named_as_price(text.owners[written.run]))
+    """ "Bolt DIN 933" does not, where "Price: DIN 933" and "from 1.200 din" do."""
+    run = text.runs[written.run]
+    wording = len(run) - (written.end - written.start)
+    if wording > 15:
+        return False
+    is_plain = wording <= 2 or ":" in run or not written.number.isdecimal()
+    return (is_plain and len(written.number) > 2) or is_named_as_price(text.owners[written.run])
 
 
 def _decimal_mark(found: list[Written]) -> str | None:

@@ -1,16 +1,20 @@
 """Which of one offer's amounts is the price, and which the price before a reduction."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from b2c_miner.extraction.money.amounts import Amount
 from b2c_miner.extraction.money.labels import Label, is_stated_price, label_of
+from b2c_miner.extraction.money.scan import is_named_as_price
+from b2c_miner.extraction.money.symbols import codes_by_symbol
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.styles import is_hidden, is_struck
 
 _MAX_GAP_IN_A_PAIR = 24
-_MAX_REDUCTION = 12
+_MAX_REDUCTION = 25
 """A was-price more than this many times the price is something else."""
+_MAX_AMOUNTS = 40
 
 # When nothing is plainly the price, the only amount shown usually is: a "regular price" with no sale, or a price per kg.
 _STAND_INS = (Label.NET, Label.WAS, Label.UNIT, Label.CONDITIONAL)
@@ -23,13 +27,7 @@ class Prices(NamedTuple):
 
 def choose_prices(page: Page, amounts: Sequence[Amount]) -> Prices:
     """`amounts` are those of one tile or buy box, in page order."""
-    amounts = [amount for amount in amounts if amount.value]
-    amounts = [amount for amount in amounts if amount.symbol] or amounts
-    if len(amounts) > 1:
-        amounts = [amount for amount in amounts if not is_hidden(page, amount.element)] or amounts
-    labelled: dict[Label, list[Amount]] = {}
-    for amount in amounts:
-        labelled.setdefault(label_of(page, amount), []).append(amount)
+    labelled = _by_label(page, amounts[:_MAX_AMOUNTS])
     plain, former = labelled.get(Label.PRICE, []), labelled.get(Label.WAS, [])
     if not plain:
         plain = next((labelled[label] for label in _STAND_INS if label in labelled), [])
@@ -38,24 +36,69 @@ def choose_prices(page: Page, amounts: Sequence[Amount]) -> Prices:
         return Prices()
     # A screen reader's copy of the was-price carries no label of its own.
     plain = [amount for amount in plain if all(amount.value != was.value for was in former)] or plain
+    plain = _without_saving(plain, former)
     price = plain[0]
-    if rival := _rival(page, price, plain, bool(former)):
+    if not former and label_of(page, price) is not Label.UNIT and (rival := _rival(page, plain)):
         price, higher = sorted((price, rival), key=lambda amount: amount.value)
         former = [higher]
-    return Prices(price, next((was for was in former if is_reduction(was, price)), None))
+    return Prices(price, next((was for was in former if _is_former(was, price, plain)), None))
 
 
 def is_reduction(was: Amount, price: Amount) -> bool:
-    return price.value < was.value <= price.value * _MAX_REDUCTION
+    return price.value < was.value <= price.value * _MAX_REDUCTION and _may_share_currency(was, price)
 
 
-def _rival(page: Page, first: Amount, plain: list[Amount], has_was: bool) -> Amount | None:
+def _by_label(page: Page, amounts: Sequence[Amount]) -> dict[Label, list[Amount]]:
+    amounts = [amount for amount in amounts if amount.value]
+    if len(amounts) > 1:
+        amounts = [amount for amount in amounts if not is_hidden(page, amount.element)] or amounts
+    has_symbols = any(amount.symbol and label_of(page, amount) is Label.PRICE for amount in amounts)
+    labelled: dict[Label, list[Amount]] = {}
+    for amount in amounts:
+        label = label_of(page, amount)
+        # Beside a price with a symbol, a bare number is a rating or a size, unless it is marked as the old price.
+        if amount.symbol or not has_symbols or label is Label.WAS:
+            labelled.setdefault(label, []).append(amount)
+    return labelled
+
+
+def _without_saving(plain: list[Amount], former: list[Amount]) -> list[Amount]:
+    """Where two amounts add up to a third, one is the saving, in whatever language it says so."""
+    totals = {amount.value for amount in (*former, *plain)}
+    for pair in combinations(plain[:4], 2):
+        if pair[0].value != pair[1].value and pair[0].value + pair[1].value in totals:
+            saving = min(pair, key=lambda amount: (is_named_as_price(amount.element), amount.value))
+            return [amount for amount in plain if amount.value != saving.value]
+    return plain
+
+
+def _rival(page: Page, plain: list[Amount]) -> Amount | None:
     """Two prices side by side with nothing said of them are the old and the new, whose stylesheet we cannot see."""
+    first = plain[0]
     second = next((amount for amount in plain if amount.value != first.value), None)
-    if second is None or has_was or second.symbol != first.symbol:
+    if second is None or first.high or second.high:
         return None
     last_copy = plain[plain.index(second) - 1]
     low, high = sorted((first, second), key=lambda amount: amount.value)
     if second.start - last_copy.end > _MAX_GAP_IN_A_PAIR or not is_reduction(high, low):
         return None
     return None if is_stated_price(page, high) and not is_stated_price(page, low) else second
+
+
+def _is_former(was: Amount, price: Amount, plain: list[Amount]) -> bool:
+    """A was-price that stands far from the price and right beside another is that of another offer."""
+    if not is_reduction(was, price):
+        return False
+    others = (other for other in plain if other.value != price.value and is_reduction(was, other))
+    return _gap(was, price) <= _MAX_GAP_IN_A_PAIR or all(_gap(was, other) > 2 for other in others)
+
+
+def _gap(one: Amount, other: Amount) -> int:
+    return max(one.start - other.end, other.start - one.end)
+
+
+def _may_share_currency(one: Amount, other: Amount) -> bool:
+    if one.symbol == other.symbol or not one.symbol or not other.symbol:
+        return True
+    codes = codes_by_symbol()
+    return not codes.get(one.symbol, frozenset()).isdisjoint(codes.get(other.symbol, ()))

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -12,7 +11,7 @@ from babel.numbers import get_territory_currencies
 
 from b2c_miner.extraction import words
 from b2c_miner.extraction.money.amounts import amounts_on
-from b2c_miner.extraction.money.symbols import codes_by_symbol, is_doubtful
+from b2c_miner.extraction.money.symbols import codes_by_symbol, currency_codes, is_doubtful
 from b2c_miner.extraction.page import Page, per_page
 
 # Matches priceCurrency, currencyCode, og:price:currency and the like, in markup and in scripts alike.
@@ -48,7 +47,7 @@ def _settled(page: Page) -> dict[str | None, Currency]:
 
 
 def _settle(page: Page, symbol: str | None) -> Currency:
-    options = codes_by_symbol().get(symbol or "") or _all_codes()
+    options = codes_by_symbol().get(symbol or "") or currency_codes()
     if len(options) == 1:
         return Currency(min(options))
     for codes in _evidence(page, options, has_symbol=symbol is not None):
@@ -138,8 +137,3 @@ def _home_of(language: str) -> str:
 
 def _currencies_in(country: str | None) -> list[str]:
     return list(get_territory_currencies("GB" if country == "uk" else country.upper())) if country else []
-
-
-@cache
-def _all_codes() -> frozenset[str]:
-    return frozenset().union(*codes_by_symbol().values())

@@ -46,6 +46,7 @@ _NAMES = {
 _NAME_SETS = [(frozenset(name.split("+")), label) for label, names in _NAMES.items() for name in names.split()]
 _CURRENT_NAMES = frozenset({"current", "now", "final", "special", "actual", "new", "incl", "including", "inc"})
 _STATE_CLASS = re.compile(r"(?:^|[-_])(?:has|with|is|no|show|on)[-_]|:")
+_EVEN_IF_STRUCK = (Label.UNIT, Label.INSTALMENT, Label.SHIPPING, Label.NET)
 _NAMED_LEVELS = 4
 _REACH = 44
 _MAX_FILLER = 14
@@ -83,10 +84,11 @@ def _judge(page: Page, amount: Amount) -> Label | None:
     boxes = _own_boxes(page, amount, floor, ceiling)
     before, after = _context(page, amount, boxes, floor, ceiling)
     said_before, said_after = _label_before(before), _label_after(after)
-    for said in (said_after, said_before):
-        if said not in (None, Label.PRICE, Label.WAS):
-            return Label.WAS if said is Label.CONDITIONAL and is_struck(page, amount.element) else said
-    if is_struck(page, amount.element):
+    is_former = is_struck(page, amount.element)
+    for said in (said_before,) if said_before is Label.INSTALMENT else (said_after, said_before):
+        if said in _EVEN_IF_STRUCK or (said not in (None, Label.PRICE, Label.WAS) and not is_former):
+            return said
+    if is_former:
         return Label.WAS
     if said := said_before or said_after:
         return said

@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from b2c_miner.extraction.money.numbers import NUMBER
 from b2c_miner.extraction.money.symbols import is_doubtful, reversed_symbol_pattern, symbol_pattern
-from b2c_miner.extraction.styles import name_words
+from b2c_miner.extraction.styles import STRUCK_TAGS, name_words
 from b2c_miner.extraction.text import BREAK, TOUCH, RenderedText
 
 PRICE_NAMES = frozenset({
@@ -38,6 +38,8 @@ class Written:
     end: int
     run: int
     symbol: str | None = None
+    is_sure: bool = False
+    """It has a symbol on both sides, so that even a doubtful one is a currency."""
 
 
 def scan(text: RenderedText) -> Iterator[Written]:
@@ -138,6 +140,7 @@ class _Scanner:
                 and not self._leads_next_number(written, symbol, start, end)
             ):
                 written.symbol, written.end = symbol if self._is_code(start, symbol) else written.symbol, end
+                written.is_sure = True
         elif not self._leads_next_number(written, symbol, start, end):
             written.symbol, written.end = symbol, end
 
@@ -191,7 +194,8 @@ class _Scanner:
         if string[written.end + 1 : written.end + 2] == "%" or len(written.number) > _MAX_BARE_LENGTH:
             return False
         has_cents = "٫" in written.number or _TWO_DECIMALS.search(written.number)
-        return bool(has_cents) or is_named_as_price(self.text.owners[written.run])
+        owner = self.text.owners[written.run]
+        return bool(has_cents) or owner.tag in STRUCK_TAGS or is_named_as_price(owner)
 
 
 def _steps_between(one: HtmlElement, other: HtmlElement) -> int:

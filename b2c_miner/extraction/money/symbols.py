@@ -19,6 +19,11 @@ def codes_by_symbol() -> dict[str, frozenset[str]]:
 
 
 @cache
+def currency_codes() -> frozenset[str]:
+    return frozenset().union(*codes_by_symbol().values())
+
+
+@cache
 def symbol_pattern() -> re.Pattern[str]:
     return re.compile(words.expression(codes_by_symbol()))
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from b2c_miner.config import data_files
@@ -12,6 +12,8 @@ from b2c_miner.errors import MinerError
 from b2c_miner.record import FieldType
 
 WORD = re.compile(r"\w+")
+ENTRY_SEPARATOR = "; "
+FILLABLE = ("brand", "sku", "gtin", "mpn", "description", "seller")
 SECTIONS = ("markers", "fields", "symbols", "expressions")
 _PATTERN_KEYS: dict[str, Any] = {"enough": int | float, "schema_types": list} | dict.fromkeys(SECTIONS, dict)
 _ELEMENT_KEYS: dict[str, Any] = {
@@ -25,7 +27,8 @@ _ELEMENT_KEYS: dict[str, Any] = {
     "properties": list,
     "repeating": bool,
     "refers_to": str,
-    "confirmed_by": str,
+    "confirmed_by": list,
+    "fills": str,
 }
 
 
@@ -36,6 +39,12 @@ class PatternError(MinerError):
 def label_key(label: str) -> str:
     """A label without its case and punctuation, so that `Fuel type:` and `FUEL-TYPE` are one."""
     return " ".join(WORD.findall(label.replace("_", " ").lower()))
+
+
+@lru_cache(maxsize=8192)
+def label_stem(label: str) -> str:
+    """`Director:`, `Directors` and `Director(s)` are one label."""
+    return label_key(label).removesuffix(" s").removesuffix("s")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -55,12 +64,19 @@ class Element:
     values: tuple[str, ...] = ()
     """A dictionary of what the field may hold, which finds it where the page gives it no label."""
     properties: tuple[str, ...] = ()
-    """The schema.org properties that hold the field."""
+    """The schema.org properties (`jobLocation.address`) or the <meta> names that hold the field."""
     repeating: bool = False
     refers_to: str | None = None
     """The class of the records whose titles this field lists."""
-    confirmed_by: str | None = None
-    """`class.field`: a record of that class which names the same person confirms this field's value."""
+    confirmed_by: tuple[str, ...] = ()
+    """Each `class.field`: a record of that class which names the same person confirms this field's value."""
+    fills: str | None = None
+    """The field of the record itself that this one is copied to."""
+
+    @property
+    def label(self) -> str:
+        """Its name as an attribute, on a page that gives it none."""
+        return self.name.replace("_", " ").capitalize()
 
     @cached_property
     def value_regex(self) -> re.Pattern[str] | None:
@@ -84,12 +100,13 @@ class Pattern:
         return {element.name: element for element in self.elements if element.section == "fields"}
 
     @cached_property
-    def _fields_by_label(self) -> Mapping[str, Element]:
-        by_alias = {label_key(alias): field for field in self.fields.values() for alias in field.aliases}
-        return by_alias | {label_key(name): field for name, field in self.fields.items()}
+    def labels(self) -> Mapping[str, Element]:
+        """The fields by the stems of their names and aliases."""
+        by_alias = {label_stem(alias): field for field in self.fields.values() for alias in field.aliases}
+        return by_alias | {label_stem(name): field for name, field in self.fields.items()}
 
     def field_labelled(self, label: str) -> Element | None:
-        return self._fields_by_label.get(label_key(label))
+        return self.labels.get(label_stem(label))
 
 
 def pattern_names() -> list[str]:
@@ -139,8 +156,10 @@ def _element(section: str, name: str, table: object) -> Element:
         raise ValueError(f"{where}: `type` must be one of {', '.join(FieldType)}")
     if options.get("most", 1) < 1:
         raise ValueError(f"{where}: `most` must be 1 or more")
-    if options.get("confirmed_by", ".").count(".") != 1:
-        raise ValueError(f"{where}: `confirmed_by` must be written as class.field")
+    if any(entry.count(".") != 1 for entry in options.get("confirmed_by", ())):
+        raise ValueError(f"{where}: each entry of `confirmed_by` must be written as class.field")
+    if options.get("fills", FILLABLE[0]) not in FILLABLE:
+        raise ValueError(f"{where}: `fills` must be one of {', '.join(FILLABLE)}")
     options["type"] = FieldType(options.get("type", FieldType.TEXT))
     try:
         options["regex"] = re.compile(table["regex"], re.IGNORECASE) if "regex" in table else None

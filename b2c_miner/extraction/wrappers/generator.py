@@ -1,0 +1,168 @@
+"""From the pages of one template to its wrapper."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.patterns import label_stem
+from b2c_miner.extraction.probability import tokens_of
+from b2c_miner.extraction.schema import type_of
+from b2c_miner.extraction.text import lower
+from b2c_miner.extraction.wrappers.addresses import learn_shapes
+from b2c_miner.extraction.wrappers.columns import Column, Kind, placed_columns
+from b2c_miner.extraction.wrappers.document import NamedBy, Wrapper, WrapperField
+from b2c_miner.extraction.wrappers.labels import Labels, is_list
+from b2c_miner.extraction.wrappers.locators import Finder, Locator
+from b2c_miner.extraction.wrappers.naming import Dictionary, Namer
+from b2c_miner.extraction.wrappers.prices import prices_in_box_alone
+from b2c_miner.extraction.wrappers.ranking import Ranking, title_column
+from b2c_miner.extraction.wrappers.sample import Sample
+from b2c_miner.extraction.wrappers.teaching import Teacher
+from b2c_miner.record import Record
+
+_MAX_STRUCTURE = 8
+_MAX_MARKERS = 12
+_MAX_TOKENS = 300
+_MARKER_REACH = 60
+_SMALL_SCOPE = 60
+_FACTS_OF_A_RECORD = 3
+
+
+class Generator:
+    def __init__(self, pages: Sequence[Page], records: Mapping[int, Record], dictionary: Dictionary) -> None:
+        """`records` are what the general extractor read, by page. There may be none."""
+        self._sample = Sample(pages)
+        self._records = records
+        self._namer = Namer(dictionary)
+        self._labels = Labels(self._sample)
+        self._finders = [Finder(page.root, self._labels.stems) for page in pages]
+        self._columns = [*self._labels.columns(), *placed_columns(self._sample)]
+
+    def has_record_outside(self, tiled: Mapping[int, set[int]]) -> bool:
+        """Is there more to these pages than a list? `tiled` has the runs of each page's tiles."""
+        sample = self._sample
+        novel = [cell for number in tiled for cell in sample.cells[number].values() if not sample.is_constant(cell)]
+        facts = [
+            column
+            for column in self._columns
+            if column.kind == Kind.LABELLED and column.locator.part is None and column.namesakes == 1
+            if column.varies and column.extent <= 2 and 2 * len(column.cells) > len(sample.pages)
+        ]
+        return len(facts) >= _FACTS_OF_A_RECORD or 4 * sum(cell.run in tiled[cell.page] for cell in novel) < len(novel)
+
+    def wrapper(self) -> Wrapper | None:
+        """None when the pages do not differ in anything that could be a record."""
+        sample = self._sample
+        columns = self._columns
+        taught = list(Teacher(sample, self._records, self._labels.stems).fields(columns))
+        by_locator = {column.locator: column for column in columns}
+        sources = {field.name: by_locator.get(field.locators[0]) for field in taught}
+        title = sources.get("title") or title_column(sample, columns)
+        chosen = Ranking(sample, title, self._labels.accounted_for).choose(columns)
+        if not any(column.varies for column in chosen):
+            return None
+        if title and "title" not in sources:
+            taught.insert(0, self._field(title, "title", NamedBy.POSITION))
+            sources["title"] = title
+        attributes = [column for column in chosen if column.locator.label or column not in sources.values()]
+        fields = (*taught, *(self._field(column, *self._namer.name(column)) for column in attributes))
+        structure = self._structure(chosen, taught)
+        tokens = frozenset.intersection(*(tokens_of(page).words for page in sample.pages))
+        wrapper = Wrapper(
+            template=hashlib.sha256("".join(sorted(structure)).encode()).hexdigest()[:8],
+            record_class=sample.pages[0].pattern,
+            learned_from=len(sample.pages),
+            fields=fields,
+            tables=tuple(self._tables(chosen)),
+            structure=structure,
+            markers=self._markers(chosen),
+            tokens=tuple(sorted(tokens)[:: len(tokens) // _MAX_TOKENS + 1]),
+            url_shapes=learn_shapes(page.url for page in sample.pages),
+        )
+        return self._with_currency(wrapper)
+
+    def _field(self, column: Column, name: str, named_by: NamedBy) -> WrapperField:
+        is_required = len(column.cells) == len(self._sample.pages)
+        return WrapperField(
+            name=name,
+            type=type_of(column.values.values()),
+            named_by=named_by,
+            locators=self._locators(column, is_required),
+            optional=not is_required,
+            repeating=column.kind == Kind.LISTED or (bool(column.locator.label) and is_list(column)),
+            example=next(iter(column.values.values()))[:80],
+        )
+
+    def _locators(self, column: Column, is_required: bool) -> tuple[Locator, ...]:
+        """For a field that every page should have, also a second way to it, for a page on which the first fails."""
+        locator, first = column.locator, column.firsts[0]
+        skeleton, finder = self._sample.skeleton, self._finders[first.page]
+        ranges = self._sample.pages[first.page].text.run_ranges
+
+        def is_small(xpath: str) -> bool:
+            return sum(len(range(*ranges[node])) for node in finder.nodes(xpath)) <= _SMALL_SCOPE
+
+        def agreeing(others: Iterable[Locator]) -> list[Locator]:
+            same = (other for other in others if all(one.first(other) == one.first(locator) for one in self._finders))
+            return list(islice((other for other in same if other != locator), 1))
+
+        if not locator.label:
+            by_position = replace(locator, xpath=first.holder.getroottree().getpath(first.holder))
+            return (locator, *agreeing([by_position] if is_required and ":" not in by_position.xpath else []))
+        if not is_small(locator.xpath):
+            # Searching for a label costs a walk through its scope.
+            around = (skeleton.path(node).loose for node in islice(first.holder.iterancestors(), 4))
+            narrower = agreeing(replace(locator, xpath=xpath) for xpath in reversed(list(filter(is_small, around))))
+            return (*narrower, locator) if is_required or not narrower else tuple(narrower)
+        if column.kind == Kind.HEADED:
+            return (locator, *agreeing([Locator(first.path.exact)] if is_required else []))
+        wider = list(filter(is_small, skeleton.anchors_of(first.holder)))[-1:] if is_required else []
+        return (locator, *agreeing(replace(locator, xpath=xpath) for xpath in wider))
+
+    def _structure(self, chosen: Sequence[Column], taught: Sequence[WrapperField]) -> tuple[str, ...]:
+        """The whole lineage of the record's parts: those of the menus and the footer would match any page."""
+        boxes = (
+            box
+            for field in taught
+            if field.name == "price"
+            for box in self._finders[0].nodes(field.locators[0].xpath)[:1]
+        )
+        parts = (column.firsts[0].holder for column in sorted(chosen, key=lambda column: not column.varies))
+        lineages = dict.fromkeys(map(self._sample.skeleton.lineage, (*boxes, *parts)))
+        return tuple(xpath for xpath in lineages if all(one.nodes(xpath) for one in self._finders))[:_MAX_STRUCTURE]
+
+    def _markers(self, chosen: Sequence[Column]) -> tuple[str, ...]:
+        """The constant texts that follow the start of the record: labels, headings and buttons."""
+        start = chosen[0].firsts[0]
+        near = (cell for cell in self._sample.cells[start.page].values() if 0 < cell.run - start.run <= _MARKER_REACH)
+        texts = (lower(cell.text) for cell in near if self._sample.is_constant(cell) and 3 < len(cell.text) < 40)
+        return tuple(dict.fromkeys(texts))[:_MAX_MARKERS]
+
+    def _tables(self, chosen: Sequence[Column]) -> Iterator[str]:
+        """Where labels come and go, other pages will have labels that no sampled page has."""
+        wanted = {label_stem(name) for record in self._records.values() for name in record.attributes}
+        wanted = wanted or {label_stem(one.locator.label) for one in chosen if one.locator.label}
+        found: dict[str, Counter[str]] = defaultdict(Counter)
+        for pair in self._labels.pairs:
+            if pair.is_sure and not pair.below and (xpath := self._labels.row_xpath(pair)):
+                found[xpath][label_stem(pair.name)] += 1
+        for xpath, stems in found.items():
+            if len(stems.keys() & wanted) >= max(3, len(stems) / 2) and min(stems.values()) < len(self._sample.pages):
+                yield xpath
+
+    def _with_currency(self, wrapper: Wrapper) -> Wrapper:
+        if (field := wrapper.field("price")) is None:
+            return wrapper
+        for number, record in self._records.items():
+            for box in self._finders[number].nodes(field.locators[0].xpath)[:1]:
+                if (price := prices_in_box_alone(box).price) and price.value == record.price:
+                    return replace(
+                        wrapper,
+                        currency=record.currency,
+                        currency_symbol=price.symbol,
+                        currency_assumed=record.currency_assumed,
+                    )
+        return wrapper

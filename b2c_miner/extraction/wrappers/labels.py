@@ -1,0 +1,208 @@
+"""Tell field names from markers and values, and gather what follows each name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from statistics import median
+
+from b2c_miner.extraction import labelled
+from b2c_miner.extraction.patterns import label_stem
+from b2c_miner.extraction.wrappers.columns import Column, Kind
+from b2c_miner.extraction.wrappers.locators import Locator
+from b2c_miner.extraction.wrappers.sample import Cell, Sample
+
+_LABEL_CLASS = re.compile(r"label|lbl|\bkey\b|caption|\bterm\b", re.IGNORECASE)
+_MAX_LABEL_WORDS = 6
+_MAX_PARTS = 3
+_MAX_ENTRIES = 40
+_CONTAINERS = frozenset({"table", "dl", "ul", "ol", "div", "p", "section", "body", "html"})
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    name: str
+    label: Cell
+    value: list[Cell]
+    is_sure: bool
+    below: bool = False
+
+    @property
+    def is_inline(self) -> bool:
+        return self.value[0] is self.label
+
+
+class Labels:
+    def __init__(self, sample: Sample) -> None:
+        self._sample = sample
+        cells = [cell for page in sample.cells for cell in page.values()]
+        inline = {(one.page, label_stem(pair[0])) for one in cells if (pair := labelled.split_inline(one.text))}
+        self._inline = Counter(stem for _, stem in inline)
+        self._rows = self._rows_of_labels([cell for cell in cells if self._could_be_label(cell)])
+        self.stems = frozenset(label_stem(cell.text) for cell in cells if self._is_sure(cell)) | {
+            stem for stem, pages in self._inline.items() if pages >= 2
+        }
+        self.pairs = [pair for cell in cells if (pair := self._pair(cell))]
+        sure = [pair for pair in self.pairs if pair.is_sure and not pair.is_inline]
+        self.accounted_for = {pair.label for pair in sure} | {pair.value[0] for pair in sure if len(pair.value) == 1}
+        """The cells that are a label, or all of a label's value."""
+
+    def columns(self) -> Iterator[Column]:
+        by_stem: dict[tuple[str, bool], list[Pair]] = defaultdict(list)
+        for pair in self.pairs:
+            by_stem[label_stem(pair.name), pair.below].append(pair)
+        for pairs in by_stem.values():
+            by_scope: dict[str, list[Pair]] = defaultdict(list)
+            is_repeated = len({pair.label.page for pair in pairs}) < len(pairs)
+            for pair in pairs:
+                by_scope[self._scopes(pair)[0] if is_repeated else ""].append(pair)
+            most = max(Counter(pair.label.page for pair in pairs).values())
+            for column in (column for alike in by_scope.values() for column in self._columns(alike)):
+                column.namesakes = most
+                yield column
+
+    def row_xpath(self, pair: Pair) -> str | None:
+        """Selects this label's element and those of the rows beside it."""
+        label = pair.label
+        owner = self._sample.pages[label.page].text.owners[label.run]
+        if owner is not label.holder and owner.getparent() is label.holder and pair.value[0].holder is label.holder:
+            return f"{label.path.loose}/{owner.tag!s}[1]" if str(owner.tag).isalnum() else None
+        if label.holder.tag == "td" or (pair.value[0].path.loose == label.path.loose and not pair.is_inline):
+            return f"{label.path.loose}[position() mod 2 = 1]"
+        return label.path.loose if pair.is_inline or pair.value[0].holder is not label.holder else None
+
+    def _columns(self, pairs: list[Pair]) -> Iterator[Column]:
+        scopes = [self._scopes(pair) for pair in pairs]
+        scope = next(xpath for xpath in scopes[0] if all(xpath in others for others in scopes))
+        name = Counter(pair.name for pair in pairs).most_common(1)[0][0]
+        kind = Kind.LABELLED if any(pair.is_sure for pair in pairs) else Kind.HEADED
+        whole = Column(kind, Locator(scope, label=name, below=pairs[0].below))
+        for pair in pairs:
+            text = self._sample.pages[pair.label.page].text
+            halves = labelled.split_inline(pair.label.text) if pair.is_inline else None
+            whole.add(pair.value, halves[1] if halves else labelled.text_of_runs(text, [one.run for one in pair.value]))
+        if len(whole.cells) < 2 and (kind == Kind.HEADED or len(self._sample.pages) > 3):
+            return
+        whole.extent = median(map(len, whole.cells.values()))
+        is_single = all(len(cells) == 1 for cells in whole.cells.values())
+        # What follows a mere heading may be a whole section of the page.
+        if is_single or kind == Kind.LABELLED or all(map(_is_uniform, whole.cells.values())):
+            yield whole
+        if is_single:
+            return
+        # "Acme Press (May 2010) See all" is a value, but so is each of its texts.
+        is_compound = kind == Kind.LABELLED and not is_list(whole) and min(map(len, whole.cells.values())) <= _MAX_PARTS
+        for index in range(_MAX_PARTS if is_compound else 1):
+            part = Column(kind, replace(whole.locator, part=index), extent=whole.extent)
+            for cells in whole.cells.values():
+                if index < len(cells):
+                    part.add([cells[index]], labelled.trimmed(cells[index].text))
+            if len(part.cells) >= 2:
+                yield part
+
+    def _scopes(self, pair: Pair) -> list[str]:
+        """XPaths of what encloses both label and value, the best to search first."""
+        ranges = self._sample.pages[pair.label.page].text.run_ranges
+        # On another page the value may go on past the element that ends it here, so only a container will do.
+        element = next(
+            (
+                node
+                for node in (pair.label.holder, *pair.label.holder.iterancestors())
+                if ranges[node][1] > pair.value[-1].run and (node.tag in _CONTAINERS or pair.is_inline)
+            ),
+            pair.label.holder,
+        )
+        return [*self._sample.skeleton.anchors_of(element), "/*"]
+
+    def _pair(self, cell: Cell) -> Pair | None:
+        if halves := labelled.split_inline(cell.text):
+            recurs = self._inline[label_stem(halves[0])] >= 2
+            return Pair(halves[0], cell, [cell], True) if recurs and not self._is_link(cell) else None
+        is_sure = self._is_sure(cell)
+        if not is_sure and not (
+            self._could_be_label(cell) and self._sample.spread(cell) * 2 >= len(self._sample.pages)
+        ):
+            return None
+        text, cells = self._sample.pages[cell.page].text, self._sample.cells[cell.page]
+        below = self._heads_a_column(cell)
+        runs = labelled.value_below(text, cell.run) if below else labelled.value_after(text, cell.run, self.stems)
+        value = [cells[run] for run in runs]
+        if not value or (
+            not is_sure and not below and value[0].path.loose == cell.path.loose and value[0].holder is not cell.holder
+        ):
+            return None
+        return Pair(labelled.trimmed(cell.text).rstrip(":： "), cell, value[:_MAX_ENTRIES], is_sure, below)
+
+    def _could_be_label(self, cell: Cell) -> bool:
+        is_wording = _is_wording(cell.text) and self._sample.spread(cell) >= 2
+        return is_wording and cell.holder.tag != "h1" and not self._is_link(cell)
+
+    def _is_link(self, cell: Cell) -> bool:
+        owner = self._sample.pages[cell.page].text.owners[cell.run]
+        return any(node.tag in ("a", "button") for node in (owner, *islice(owner.iterancestors(), 2)))
+
+    def _is_sure(self, cell: Cell) -> bool:
+        if not _is_wording(cell.text):
+            return False
+        if labelled.has_colon(self._sample.pages[cell.page].text, cell.run) or self._slot(cell) in self._rows:
+            return True
+        is_marked = cell.holder.tag in ("th", "dt") or _LABEL_CLASS.search(cell.holder.get("class", ""))
+        return bool(is_marked) and self._could_be_label(cell)
+
+    def _rows_of_labels(self, candidates: list[Cell]) -> set[tuple[str, int, str]]:
+        """The kinds of place that hold one recurring text after another, each before a text of another kind."""
+        sample = self._sample
+        leading: dict[tuple[str, int, str], set[str]] = defaultdict(set)
+        recurring: Counter[tuple[str, int, str]] = Counter()
+        for cell in candidates:
+            slot, after = self._slot(cell), sample.cells[cell.page].get(cell.run + 1)
+            recurring[slot] += 1
+            if after and self._slot(after) != slot and not sample.is_constant(after) and len(after.text) < 200:
+                leading[slot].add(cell.text)
+        total = Counter(self._slot(cell) for cells in sample.cells for cell in cells.values())
+        return {slot for slot, texts in leading.items() if len(texts) >= 2 and recurring[slot] >= 0.7 * total[slot]}
+
+    def _slot(self, cell: Cell) -> tuple[str, int, str]:
+        """Its kind of place, which in a table includes whether its column is an odd or an even one."""
+        holder, owner = cell.holder, self._sample.pages[cell.page].text.owners[cell.run]
+        is_in_row = holder.tag in ("td", "span") or (holder.tag == "div" and len(holder.getparent()) == 2)
+        parity = int(cell.path.exact[-2]) % 2 if is_in_row and cell.path.exact[-2].isdigit() else 0
+        return cell.path.loose, parity, str(owner.tag)
+
+    def _heads_a_column(self, cell: Cell) -> bool:
+        """Its whole row recurs, and the next row does not."""
+        sample = self._sample
+        text, cells = sample.pages[cell.page].text, sample.cells[cell.page]
+        row = labelled.enclosing(cell.holder, ("tr",))
+        if row is None or len(row) < 2 or not 2 <= len(runs := range(*text.run_ranges[row])) <= 30:
+            return False
+        headers = [cells[run] for run in runs if run in cells]
+        if not all(_is_wording(header.text) and sample.spread(header) >= 2 for header in headers) or len(headers) < 2:
+            return False
+        if len({header.holder.tag for header in headers}) > 1 or labelled.has_colon(text, cell.run):
+            return False
+        under = labelled.value_below(text, headers[0].run)
+        return (
+            bool(under)
+            and (cell.holder.tag == "th" or not self._is_sure(cells[under[0]]))
+            and (
+                cell.holder.tag == "th"
+                or self._slot(cells[under[0]]) != self._slot(headers[0])
+                or not sample.is_constant(cells[under[0]])
+            )
+        )
+
+
+def is_list(column: Column) -> bool:
+    """Its texts are entries of one kind, and pages differ in how many they have."""
+    return all(map(_is_uniform, column.cells.values())) and len(set(map(len, column.cells.values()))) > 1
+
+
+def _is_uniform(cells: list[Cell]) -> bool:
+    return len({cell.path.loose for cell in cells}) == 1
+
+
+def _is_wording(text: str) -> bool:
+    is_short = len(text) <= labelled.MAX_LABEL_LENGTH and text.count(" ") < _MAX_LABEL_WORDS
+    return is_short and sum(map(str.isalpha, text)) > sum(map(str.isdigit, text)) and text[0] not in "(["

@@ -1,0 +1,64 @@
+"""From a site's pages to a wrapper for each template of record pages among them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from b2c_miner.extraction.fsfinder import main_structure
+from b2c_miner.extraction.general import extract_page
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.patterns import label_stem
+from b2c_miner.extraction.wrappers.clusters import cluster
+from b2c_miner.extraction.wrappers.completion import fields_to_ask
+from b2c_miner.extraction.wrappers.document import RECORD_FIELDS, NamedBy, Wrapper, WrapperField
+from b2c_miner.extraction.wrappers.generator import Generator
+from b2c_miner.extraction.wrappers.naming import Dictionary, shipped_dictionary
+from b2c_miner.record import PRODUCT, Extraction, FieldType, PageKind, Record
+
+_STATED = ("json-ld", "microdata", "rdfa", "state")
+_WELL_NAMED = (NamedBy.LABEL, NamedBy.HEADER, NamedBy.MARKUP, NamedBy.DICTIONARY, NamedBy.SHAPE)
+
+
+def learn_wrappers(
+    pages: Sequence[Page], *, for_storage: bool = False, dictionary: Dictionary = shipped_dictionary, least: int = 2
+) -> Iterator[Wrapper]:
+    """The wrapper of the most common template first. A template needs `least` pages.
+
+    Records `for_storage` must be as full as the general extractor's, and must not gain attributes of no meaning.
+    """
+    for members in cluster(pages):
+        if len(members) < least:
+            break
+        extractions = [extract_page(page) for page in members]
+        records = {number: one.records[0] for number, one in enumerate(extractions) if one.kind == PageKind.DETAIL}
+        generator = Generator(members, records, dictionary)
+        if _are_lists(members, extractions, generator) or not (wrapper := generator.wrapper()):
+            continue
+        if for_storage or any(map(_is_more_than_shown, records.values())):
+            wrapper = replace(wrapper, asks=fields_to_ask(wrapper, list(records.values())))
+        if for_storage:
+            shown = {label_stem(name) for record in records.values() for name in record.attributes}
+            fields = (replace(field, enabled=_is_worth_storing(field, wrapper, shown)) for field in wrapper.fields)
+            wrapper = replace(wrapper, fields=tuple(fields))
+        yield wrapper
+
+
+def _are_lists(pages: Sequence[Page], extractions: Sequence[Extraction], generator: Generator) -> bool:
+    """Lists are FSFinder's. But it also takes a record's page for a list when related records crowd the record out."""
+    tiled: dict[int, set[int]] = {}
+    for number, (page, extraction) in enumerate(zip(pages, extractions, strict=True)):
+        if extraction.kind == PageKind.LIST and (structure := main_structure(page)):
+            ranges = (page.text.run_ranges[element] for tile in structure.tiles for element in tile.elements)
+            tiled[number] = {run for first, end in ranges for run in range(first, end)}
+    return 2 * len(tiled) > len(pages) and not generator.has_record_outside(tiled)
+
+
+def _is_more_than_shown(record: Record) -> bool:
+    """Variants and machine-readable data have no place in the visible template."""
+    return bool(record.variants) or any(source.method in _STATED for source in record.sources.values())
+
+
+def _is_worth_storing(field: WrapperField, wrapper: Wrapper, shown: set[str]) -> bool:
+    """A product's attributes are matched and searched, and a shop's page has many labels that are not about it."""
+    if field.name in RECORD_FIELDS or (field.named_by in _WELL_NAMED and label_stem(field.name) in shown):
+        return True
+    return wrapper.record_class != PRODUCT and field.named_by in _WELL_NAMED and field.type != FieldType.URL

@@ -1,0 +1,133 @@
+"""Read a page with a wrapper."""
+
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction import money
+from b2c_miner.extraction.detail import READERS
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.patterns import label_stem
+from b2c_miner.extraction.wrappers import prices
+from b2c_miner.extraction.wrappers.document import RECORD_FIELDS, Wrapper, WrapperField
+from b2c_miner.extraction.wrappers.locators import Finder
+from b2c_miner.extraction.wrappers.values import value_of
+from b2c_miner.record import Record, Source
+
+METHOD = "wrapper"
+_MAX_ENTRIES = 50
+_MAX_ROWS = 400
+
+
+class Reading:
+    """What one wrapper finds on one page."""
+
+    def __init__(self, wrapper: Wrapper, page: Page) -> None:
+        self.wrapper = wrapper
+        self.page = page
+        self._finder = Finder(page.root, wrapper.labels)
+        self._texts: dict[str, list[str]] = {}
+
+    @cached_property
+    def intactness(self) -> float:
+        """The share of the template's structure that the page has."""
+        structure = self.wrapper.structure
+        return sum(bool(self._finder.nodes(xpath)) for xpath in structure) / len(structure) if structure else 0.0
+
+    @property
+    def completeness(self) -> float:
+        """The share of the fields that every sampled page had which this one has too."""
+        required = [field for field in self.wrapper.fields if not field.optional and field.enabled]
+        return sum(bool(self.texts(field)) for field in required) / len(required) if required else 0.0
+
+    def texts(self, field: WrapperField) -> list[str]:
+        if field.name not in self._texts:
+            most = _MAX_ENTRIES if field.repeating else 1
+            found = (list(islice(self._finder.values(locator), most)) for locator in field.locators)
+            self._texts[field.name] = next(filter(None, found), [])
+        return self._texts[field.name]
+
+    def record(self) -> Record:
+        values: dict[str, Any] = {}
+        shown: dict[str, str] = {}
+        for field in self.wrapper.fields:
+            if field.enabled and field.name != "price" and (texts := self.texts(field)):
+                shown[field.name] = ", ".join(texts)
+                if field.name in RECORD_FIELDS and (value := value_of(field.name, texts, self.page)):
+                    values[field.name] = value
+        attributes = {name: text for name, text in shown.items() if name not in RECORD_FIELDS} | self._rows()
+        raws = attributes | {name: shown[name] for name in values}
+        record = Record(
+            record_class=self.wrapper.record_class,
+            url=self.page.url or None,
+            attributes=attributes,
+            sources={name: Source(METHOD, raw[:200]) for name, raw in raws.items()},
+            **values,
+        )
+        return self._priced(record)
+
+    @property
+    def price_box(self) -> HtmlElement | str | None:
+        field = self.wrapper.field("price")
+        if field is None or not field.enabled:
+            return None
+        locator = field.locators[0]
+        if locator.label or locator.part is not None or locator.shape:
+            return self._finder.first(locator)
+        return next(iter(self._finder.nodes(locator.xpath)), None)
+
+    @property
+    def has_familiar_price(self) -> bool:
+        """Its box is worded as on one of the sampled pages."""
+        field, box = self.wrapper.field("price"), self.price_box
+        return field is not None and isinstance(box, HtmlElement) and prices.form_of(box) in field.forms
+
+    @property
+    def has_price_in_place(self) -> bool:
+        """A redesign can leave some other amount where the price was, and seldom leaves all else alone."""
+        return self.has_familiar_price or self.intactness >= 0.75
+
+    def with_general_price(self, record: Record) -> Record:
+        found = {name: READERS[name](self.page) for name in ("price", "list_price")}
+        sources = {name: source for name, source in record.sources.items() if name not in found}
+        return replace(
+            record,
+            **{name: option and option.value for name, option in found.items()},
+            sources=sources | {name: option.source for name, option in found.items() if option},
+        )
+
+    def _priced(self, record: Record) -> Record:
+        wrapper, page, box = self.wrapper, self.page, self.price_box
+        if box is None:
+            return record
+        if wrapper.asks and isinstance(box, HtmlElement):
+            price, was = prices.prices_in(page, box)
+        else:
+            price, was = prices.prices_in_box_alone(box)
+        if price is None:
+            return record
+        if wrapper.asks or price.symbol != wrapper.currency_symbol:
+            currency = money.currency_of(page, price.symbol)
+        else:
+            currency = money.Currency(wrapper.currency, wrapper.currency_assumed)
+        read = {"price": price, "list_price": None if record.list_price else was}
+        return replace(
+            record,
+            price=price.value,
+            list_price=record.list_price or (was.value if was else None),
+            currency=currency.code,
+            currency_assumed=currency.assumed,
+            sources={**record.sources, **{name: Source(METHOD, one.raw) for name, one in read.items() if one}},
+        )
+
+    def _rows(self) -> dict[str, str]:
+        rows = (pair for xpath in self.wrapper.tables for pair in islice(self._finder.pairs(xpath), _MAX_ROWS))
+        known = self.wrapper.labels
+        return {
+            name: text
+            for name, text in rows
+            if text and name not in RECORD_FIELDS and (stem := label_stem(name)) and stem not in known
+        }

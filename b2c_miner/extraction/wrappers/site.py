@@ -1,0 +1,79 @@
+"""The wrappers of one site, and the choice of the one that fits a page."""
+
+import json
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from b2c_miner.extraction.general import extract_page
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.schema import schema_of
+from b2c_miner.extraction.wrappers.addresses import shapes_regex
+from b2c_miner.extraction.wrappers.completion import completed
+from b2c_miner.extraction.wrappers.document import Wrapper, WrapperError
+from b2c_miner.extraction.wrappers.reading import Reading
+from b2c_miner.record import PRODUCT, Extraction, PageKind
+
+_LEAST_FIT = 0.35
+_LEAST_FIT_WITH_GENERAL = 0.7
+"""Higher, because there the general extractor is known to read the page well."""
+
+
+@dataclass(frozen=True)
+class SiteWrappers:
+    wrappers: tuple[Wrapper, ...] = ()
+
+    def extract(self, html: str, url: str = "", *, currency: str | None = None) -> Extraction:
+        """Like `b2c_miner.extract`, which also reads any page that fits none of the wrappers."""
+        page = Page(html, url, currency=currency, pattern=self.wrappers[0].record_class if self.wrappers else PRODUCT)
+        return self.read(page) or extract_page(page)
+
+    def read(self, page: Page) -> Extraction | None:
+        """None when no wrapper fits the page."""
+        readings = [Reading(wrapper, page) for wrapper in self.wrappers if wrapper.record_class == page.pattern]
+        for reading in sorted(readings, key=lambda reading: -reading.intactness):
+            if extraction := _extraction(reading):
+                return extraction
+        return None
+
+    def of_template(self, template: str | None) -> Wrapper | None:
+        return next((wrapper for wrapper in self.wrappers if wrapper.template == template), None)
+
+    @cached_property
+    def record_urls(self) -> re.Pattern[str]:
+        """Matches the addresses that are shaped like those of the site's record pages."""
+        return shapes_regex(shape for wrapper in self.wrappers for shape in wrapper.url_shapes)
+
+    def to_json(self) -> str:
+        return json.dumps([wrapper.to_document() for wrapper in self.wrappers], indent=2, ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> "SiteWrappers":
+        try:
+            documents = json.loads(text)
+        except ValueError as error:
+            raise WrapperError(f"The wrappers are not valid JSON: {error}") from error
+        return cls(tuple(map(Wrapper.from_document, documents if isinstance(documents, list) else [documents])))
+
+
+def _extraction(reading: Reading) -> Extraction | None:
+    wrapper = reading.wrapper
+    least = _LEAST_FIT_WITH_GENERAL if wrapper.asks else _LEAST_FIT
+    if reading.intactness < 2 * least - 1 or (fit := (reading.intactness + reading.completeness) / 2) < least:
+        return None
+    record = replace(reading.record(), confidence=round(fit, 2))
+    if wrapper.asks:
+        price = wrapper.field("price")
+        # The page that has the template but not its price is a category, a notice or a redesign.
+        if record.title is None or (price and price.enabled and not price.optional and record.price is None):
+            return None
+        record = completed(reading, record)
+    elif record.price is not None and not reading.has_price_in_place:
+        record = reading.with_general_price(record)
+    return Extraction(
+        kind=PageKind.DETAIL,
+        probability=round(0.5 + fit / 2, 3),
+        records=(record,),
+        schema=schema_of([record]),
+        wrapper=wrapper.template,
+    )

@@ -1,0 +1,152 @@
+"""The elements that the pages of one template share, and XPaths that lean on them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction.page import Page
+
+Signature = tuple[str, str]
+"""A tag, and an "#id", a ".class" or nothing."""
+
+_PLAIN_NAME = re.compile(r"[\w:.-]+")
+_PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
+# Classes that tell an element's place or state, not what it is.
+_PASSING_CLASS = re.compile(
+    r"(?:^|[-_])(?:odd|even|alt|first|last|active|selected|current|clearfix|on|off)\d?$", re.IGNORECASE
+)
+_LANDMARK_TAGS = frozenset({"html", "body", "main", "h1", "address"})
+_CONTAINERS = frozenset({"div", "span", "p", "ul", "table"})
+
+
+class Path(NamedTuple):
+    exact: str
+    loose: str
+    """Without positions, so that it selects the element's repetitions too."""
+    guesses: int
+    """How many of its steps only count siblings."""
+
+
+class Skeleton:
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self._quorum = max(2, (len(pages) + 1) // 2)
+        self._support: Counter[Signature] = Counter()
+        self._repeated: set[Signature] = set()
+        self._classes: dict[str, set[str]] = defaultdict(set)
+        for page in pages:
+            counts = Counter(signature for element in page.root.iter("*") for signature in _signatures(element))
+            self._support.update(counts.keys())
+            self._repeated.update(signature for signature, count in counts.items() if count > 1)
+        for tag, name in self._support:
+            if name.startswith("."):
+                self._classes[tag].add(name[1:])
+        self._chosen = {element: self._choose(element) for page in pages for element in page.root.iter("*")}
+        self._tests: dict[Signature, str] = {}
+        self._anchors = self._anchor_xpaths()
+        self._paths: dict[HtmlElement, Path] = {}
+
+    def is_named(self, element: HtmlElement) -> bool:
+        """It has an id or a class that belongs to the template."""
+        return bool(self._chosen[element][1])
+
+    def anchors_of(self, element: HtmlElement) -> list[str]:
+        """The XPaths of the enclosing elements that no page has twice, innermost first."""
+        signatures = (self._chosen[node] for node in (element, *element.iterancestors()))
+        return [self._anchors[signature] for signature in signatures if signature in self._anchors]
+
+    def path(self, element: HtmlElement) -> Path:
+        """From the nearest anchor, so that what changes elsewhere on the page does not move it."""
+        pending = []
+        node: HtmlElement | None = element
+        while node is not None and node not in self._paths:
+            if anchor := self._anchors.get(self._chosen[node]):
+                self._paths[node] = Path(anchor, anchor, 0)
+            else:
+                pending.append(node)
+                node = node.getparent()
+        for child in reversed(pending):
+            if child not in self._paths:
+                self._place_among_siblings(child)
+        return self._paths[element]
+
+    def lineage(self, element: HtmlElement) -> str:
+        """Every step from the root: it stops matching as soon as the template changes around the element."""
+        nodes = reversed([element, *element.iterancestors()])
+        return "".join(f"/{self._test(self._chosen[node])}" for node in nodes)
+
+    def _place_among_siblings(self, element: HtmlElement) -> None:
+        """All siblings of its kind at once, so that a long list costs one pass."""
+        signature, parent = self._chosen[element], element.getparent()
+        step = self._test(signature)
+        if parent is None:
+            self._paths[element] = Path(f"/{step}", f"/{step}", 0)
+            return
+        alike = [node for node in parent if node.tag == element.tag]
+        if signature[1]:
+            alike = [node for node in alike if signature in _signatures(node)]
+        elif element.tag in _CONTAINERS and element.get("class") is None:
+            step += "[not(@class)]"
+            alike = [node for node in alike if node.get("class") is None]
+        above = self._paths[parent]
+        for position, node in enumerate(alike, 1):
+            is_bare = node.tag in _CONTAINERS and node.get("class") is None
+            if self._chosen[node] == signature and (signature[1] or is_bare == step.endswith("(@class)]")):
+                guesses = above.guesses + (len(alike) > 1)
+                self._paths[node] = Path(f"{above.exact}/{step}[{position}]", f"{above.loose}/{step}", guesses)
+
+    def _choose(self, element: HtmlElement) -> Signature:
+        shared = [signature for signature in _signatures(element) if self._support[signature] >= 2]
+
+        def merit(signature: Signature) -> tuple[int, bool, bool, bool]:
+            name = signature[1]
+            is_unique = signature not in self._repeated
+            return self._support[signature], is_unique, not any(map(str.isdigit, name)), name.startswith("#")
+
+        return max(shared, key=merit, default=(str(element.tag), ""))
+
+    def _anchor_xpaths(self) -> dict[Signature, str]:
+        """An id is found at once; any other anchor is searched for under the nearest id that always encloses it."""
+        enclosing: dict[Signature, list[Signature]] = {}
+        for element, signature in self._chosen.items():
+            if self._is_anchor(signature):
+                above = (self._chosen[node] for node in element.iterancestors())
+                ids = [one for one in above if one[1].startswith("#") and self._is_anchor(one)]
+                enclosing[signature] = [one for one in enclosing.get(signature, ids) if one in ids]
+        return {signature: self._anchor_xpath(signature, ids) for signature, ids in enclosing.items()}
+
+    def _anchor_xpath(self, signature: Signature, enclosing_ids: list[Signature]) -> str:
+        tag, name = signature
+        if name.startswith("#"):
+            return f"id('{name[1:]}')"
+        if not name and tag in ("html", "body"):
+            return "/html" if tag == "html" else "/html/body"
+        scope = f"id('{enclosing_ids[0][1][1:]}')" if enclosing_ids else ""
+        return f"{scope}/descendant::{self._test(signature)}[1]"
+
+    def _is_anchor(self, signature: Signature) -> bool:
+        return self._support[signature] >= self._quorum and signature not in self._repeated
+
+    def _test(self, signature: Signature) -> str:
+        if signature not in self._tests:
+            tag, name = signature
+            test = tag if _PLAIN_TAG.fullmatch(tag) else f"*[name()='{tag}']" if _PLAIN_NAME.fullmatch(tag) else "*"
+            if name.startswith("#"):
+                test += f"[@id='{name[1:]}']"
+            elif name and any(name[1:] in other and name[1:] != other for other in self._classes[tag]):
+                test += f"[contains(concat(' ', normalize-space(@class), ' '), ' {name[1:]} ')]"
+            elif name:
+                test += f"[contains(@class, '{name[1:]}')]"
+            self._tests[signature] = test
+        return self._tests[signature]
+
+
+def _signatures(element: HtmlElement) -> list[Signature]:
+    tag = str(element.tag)
+    if tag in ("html", "body"):  # their classes describe the page, and differ from one to the next
+        return [(tag, "")]
+    names: Iterable[str] = (f".{name}" for name in element.get("class", "").split() if not _PASSING_CLASS.search(name))
+    found = [(tag, name) for name in (f"#{element.get('id', '')}", *names) if _PLAIN_NAME.fullmatch(name, 1)]
+    return [(tag, ""), *found] if tag in _LANDMARK_TAGS else found

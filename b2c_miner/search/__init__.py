@@ -1,18 +1,31 @@
-"""The query language, and every question that the front ends ask of the database."""
+"""The query language, and every question that the front ends ask of the database.
 
-from collections.abc import Collection, Sequence
+A query's way: `syntax` parses it; `resolve` settles what it means, through `english`, `words`, `filters` and
+`directives`; `sources` writes the FROM and WHERE that `results`, `listing`, `figures`, `shops` and `changes` share.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from b2c_miner.search.answers import Category, PriceIndex, Results, ShopTable, Store, Table
+from b2c_miner.search import browsing, changes, products, results, shops
+from b2c_miner.search.answers import Category, Column, PriceIndex, Results, ShopTable, Store, Table
+from b2c_miner.search.query import Query
+from b2c_miner.search.reader import reading
+from b2c_miner.search.resolve import resolve
 from b2c_miner.search.sheets import Comparison, Product
+from b2c_miner.search.timespans import read_moment
+from b2c_miner.search.window import Window
 from b2c_miner.storage.database import Database
 
-CHANGE_KINDS = ("drop", "rise", "new", "delisted", "restocked", "sold_out")
+CHANGE_KINDS = changes.KINDS
+
+_FURTHEST_ROW = 10**12
 
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    """Each call is one read-only transaction, stopped after `seconds`, that returns no more than `max_rows`."""
+    """Each question is one read-only transaction, stopped after `seconds`, that returns no more than `max_rows`."""
 
     database: Database
     seconds: float = 5
@@ -20,36 +33,73 @@ class Search:
 
     def check(self, query: str) -> None:
         """Raises QueryError for a query that could not be answered."""
-        raise NotImplementedError
+        with self._asking(query):
+            pass
 
-    def results(self, query: str, *, page: int = 1, per_page: int = 24) -> Results:
-        raise NotImplementedError
+    def results(self, query: str, *, page: int = 1, per_page: int = 24, facets: Sequence[str] = ()) -> Results:
+        with self._asking(query) as asked:
+            return results.results(asked, self._page(page, per_page), facets)
 
     def table(self, query: str, *, limit: int | None = None) -> Table:
-        raise NotImplementedError
+        """The answer as rows, for a terminal or a file."""
+        with self._asking(query) as asked:
+            return results.table(asked, self._window(limit))
+
+    def fields(self, query: str = "") -> list[Column]:
+        """The columns that can be shown for these results, the best filled first."""
+        with self._asking(query) as asked:
+            return results.columns(asked)
 
     def shop_table(self, query: str, *, page: int = 1, per_page: int = 50) -> ShopTable:
-        raise NotImplementedError
+        with self._asking(query) as asked:
+            return shops.shop_table(asked, self._page(page, per_page))
 
     def product(self, product_id: int) -> Product:
-        raise NotImplementedError
+        with self._asking() as everything:
+            return products.product(everything, product_id)
 
     def compare(self, product_ids: Sequence[int]) -> Comparison:
-        raise NotImplementedError
+        with self._asking() as everything:
+            return products.compare(everything, product_ids)
 
     def categories(self) -> list[Category]:
-        raise NotImplementedError
+        with self._asking() as everything:
+            return browsing.categories(everything.names)
 
     def stores(self) -> list[Store]:
-        raise NotImplementedError
+        with self._asking() as everything:
+            return list(everything.names.stores.values())
 
     def changes(
         self, since: str, query: str = "", *, kinds: Collection[str] = (), limit: int | None = None, offset: int = 0
     ) -> Table:
-        raise NotImplementedError
+        moment = read_moment(since)
+        with self._asking(query) as asked:
+            return changes.changes(asked, moment, kinds, self._window(limit, offset))
 
-    def price_index(self, query: str = "") -> PriceIndex:
-        raise NotImplementedError
+    def price_index(self, query: str = "", *, own: str | None = None) -> PriceIndex:
+        """Of the store named, or else of the one marked as our own."""
+        with self._asking(query) as asked:
+            return shops.price_index(asked, own, self._window(None))
 
     def mark_own(self, site: str | None) -> None:
-        raise NotImplementedError
+        """The only write. One site at most is our own."""
+        with self._asking() as everything:
+            own = shops.one_store(site, everything.names).id if site else None
+        with self.database.transaction() as cursor:
+            cursor.execute(
+                "UPDATE crawl.sites SET is_own = id IS NOT DISTINCT FROM %(own)s WHERE is_own OR id = %(own)s",
+                {"own": own},
+            )
+
+    @contextmanager
+    def _asking(self, query: str = "") -> Iterator[Query]:
+        with reading(self.database, self.seconds) as reader:
+            yield resolve(query, reader)
+
+    def _window(self, size: int | None, offset: int = 0) -> Window:
+        return Window(max(1, min(size or self.max_rows, self.max_rows)), max(0, min(offset, _FURTHEST_ROW)))
+
+    def _page(self, page: int, per_page: int) -> Window:
+        size = self._window(per_page).size
+        return self._window(size, (page - 1) * size)

@@ -29,6 +29,8 @@ class Column:
     label: str
     kind: Kind = Kind.TEXT
     unit: str | None = None
+    is_detail: bool = False
+    """Nobody asked for it: a file should have it, and a screen can do without."""
 
     def format(self, value: Cell) -> str:
         """For people: "15.6 in", "1,099.00", "-4.2%". Unknown is the empty string."""
@@ -180,6 +182,19 @@ class ShopTable:
     page: int
     pages: int
     notes: list[str]
+
+    def flat(self) -> Table:
+        """For a file: a row for each product and currency, with a column for each store."""
+        columns = [Column("title", "Title"), Column("currency", "Currency")]
+        columns += [Column(store.name, store.name, Kind.MONEY) for store in self.stores]
+        rows: list[tuple[Cell, ...]] = []
+        product_ids: list[int | None] = []
+        for row in self.rows:
+            for currency in dict.fromkeys(each.currency for each in row.prices if each):
+                prices = (each.price if each and each.currency == currency else None for each in row.prices)
+                rows.append((row.title, currency, *prices))
+                product_ids.append(row.product_id)
+        return Table(columns, rows, len(rows) + self.total - len(self.rows), product_ids, self.notes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,6 +80,12 @@ class Filter:
     def name_span(self) -> Span:
         return self.span[0], max(self.values[0].span[0] - len(self.operator), self.span[0] + 1)
 
+    @property
+    def ends(self) -> list[Value]:
+        """Its single values, and the ends of its ranges."""
+        pairs = [(each.low, each.high) if isinstance(each, Range) else (each,) for each in self.values]
+        return [end for pair in pairs for end in pair if isinstance(end, Value)]
+
 
 Term = Word | Filter
 
@@ -96,6 +102,14 @@ def parse(text: str) -> list[Term]:
     if len(terms) > MAX_TERMS:
         raise QueryError("The query has too many terms", terms[MAX_TERMS].span, f"Keep to {MAX_TERMS}.")
     return terms
+
+
+def plain_values(term: Filter) -> list[Value]:
+    """The values of a filter that takes neither ranges nor figures."""
+    if wrong := next((each for each in term.values if not isinstance(each, Value)), None):
+        what = "range" if isinstance(wrong, Range) else "figure"
+        raise QueryError(f"“{term.name}” takes no {what}", wrong.span, "If this is text, put it in quotes.")
+    return term.ends
 
 
 def quote(value: str) -> str:

@@ -1,13 +1,16 @@
 """Dates as people write them in a query. Each names a stretch of UTC time: 2014 is the whole year."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
 from b2c_miner.errors import MinerError
+from b2c_miner.search.errors import QueryError
+from b2c_miner.search.syntax import Value
 
 DATE_FORMS = "Write a date as 2014, 2014-q2, 2014-05, 2014-05-31, today, yesterday, or 36h, 7d, 2w, 6m, 1y for ago."
 
@@ -19,6 +22,8 @@ _AGO = {
     "m": relativedelta(months=1),
     "y": relativedelta(years=1),
 }
+
+PERIODS = {"day": _DAY, "week": _AGO["w"], "month": _AGO["m"], "quarter": _AGO["m"] * 3, "year": _AGO["y"]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +46,41 @@ def read_time(text: str, now: datetime | None = None) -> TimeSpan | None:
     return None
 
 
+def span_of(value: Value) -> TimeSpan:
+    span = read_time(value.text)
+    if span is None:
+        raise QueryError(f"“{value.text}” is not a date", value.span, DATE_FORMS)
+    return span
+
+
 def read_moment(text: str) -> datetime:
     """The start of the stretch that `text` names, for options such as `--since`."""
     span = read_time(text)
     if span is None:
         raise MinerError(f"“{text}” is not a date. {DATE_FORMS}")
     return span.start
+
+
+def period_starts(period: str, span: TimeSpan) -> Iterator[datetime]:
+    """From that of the period in which the span starts, to the first that lies beyond it. Weeks start on Monday."""
+    day = span.start.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+    start = {
+        "day": day,
+        "week": day - timedelta(days=day.weekday()),
+        "month": day.replace(day=1),
+        "quarter": day.replace(day=1, month=day.month - (day.month - 1) % 3),
+        "year": day.replace(day=1, month=1),
+    }[period]
+    while start < span.end:
+        yield start
+        start += PERIODS[period]
+    yield start
+
+
+def period_label(period: str, start: datetime) -> str:
+    """As `during:` takes it. A week goes by its Monday."""
+    labels = {"year": f"{start:%Y}", "quarter": f"{start:%Y}-Q{(start.month + 2) // 3}", "month": f"{start:%Y-%m}"}
+    return labels.get(period, f"{start:%Y-%m-%d}")
 
 
 def _read(text: str, now: datetime) -> TimeSpan:

@@ -22,6 +22,10 @@ CREATE FUNCTION search.holds_until(last_seen timestamptz, ended_at timestamptz) 
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN least(ended_at, last_seen + interval '1080 hours');
 
+-- Of an object's values. Built by an aggregate with products as its keys, it counts each product once.
+CREATE FUNCTION search.mean(numbers jsonb) RETURNS numeric LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (SELECT avg(value::numeric) FROM jsonb_each_text(numbers));
+
 CREATE TYPE search.offer AS (
     id bigint, site_id integer, is_listed boolean, price numeric, currency text, availability text, condition text
 );
@@ -59,25 +63,31 @@ CREATE INDEX ON aggregate.observations (first_seen) WHERE ended_at IS NULL;
 CREATE INDEX ON aggregate.offers (delisted_at) WHERE delisted_at IS NOT NULL;
 CREATE INDEX ON aggregate.offers (first_seen);
 
+-- The next function reads reference.matches, which a later migration adds.
+SET LOCAL check_function_bodies = off;
+
 -- Prices in two currencies are never compared: the one in which a product is most often offered comes first.
-CREATE VIEW search.ranked_offers AS
-SELECT product.id, ranked.*
-FROM reference.products AS product, LATERAL (
+CREATE FUNCTION search.ranked_offers(product bigint, specs jsonb)
+RETURNS TABLE (shops integer, site_ids integer[], offers search.offer[]) LANGUAGE sql STABLE AS $$
     SELECT coalesce(nullif(count(DISTINCT site_id) FILTER (WHERE is_listed AND price IS NOT NULL), 0),
-                    count(DISTINCT site_id) FILTER (WHERE is_listed))::integer AS shops,
-           array_agg(DISTINCT site_id) AS site_ids,
+                    count(DISTINCT site_id) FILTER (WHERE is_listed))::integer,
+           array_agg(DISTINCT site_id),
            array_agg((id, site_id, is_listed, price, currency, availability, condition)::search.offer
                      ORDER BY NOT is_listed, price IS NULL, in_this_currency DESC, currency,
-                              availability IS NOT DISTINCT FROM 'out_of_stock', condition <> 'new', price, id) AS offers
+                              availability IS NOT DISTINCT FROM 'out_of_stock', condition <> 'new', price, id)
     FROM (
-        SELECT id, site_id, price, currency, availability,
-               delisted_at IS NULL AND first_seen IS NOT NULL AS is_listed,
-               coalesce(condition, lower(product.specs ->> 'condition'), 'new') AS condition,
+        SELECT id, site_id, currency, delisted_at IS NULL AND first_seen IS NOT NULL AS is_listed,
+               CASE WHEN delisted_at IS NULL THEN price END AS price,
+               CASE WHEN delisted_at IS NULL THEN availability END AS availability,
+               lower(coalesce(condition, (SELECT match.specs ->> 'condition' FROM reference.matches AS match WHERE offer_id = id),
+                              ranked_offers.specs ->> 'condition', 'new')) AS condition,
                count(price) FILTER (WHERE delisted_at IS NULL) OVER (PARTITION BY currency) AS in_this_currency
-        FROM aggregate.offers WHERE product_id = product.id
+        FROM aggregate.offers WHERE product_id = product
     ) AS offer
     HAVING count(*) > 0
-) AS ranked;
+$$;
+
+RESET check_function_bodies;
 
 CREATE FUNCTION search.index_products(ids bigint[]) RETURNS void LANGUAGE plpgsql
 -- Plans are cached, and one made while the tables were empty would scan them whole.
@@ -95,8 +105,7 @@ BEGIN
                     FROM aggregate.offers AS offer WHERE product_id = product.id),
                    -- A product's description names its accessories and rivals; a paper's or a job's is its substance.
                    CASE WHEN record_class <> 'product' THEN left(description, 2000) END)) AS rest
-        FROM reference.products AS product
-        JOIN search.ranked_offers USING (id)
+        FROM reference.products AS product, search.ranked_offers(id, specs)
         WHERE product.id = ANY (ids)
     ), learned AS (
         INSERT INTO search.lexicon
@@ -114,7 +123,7 @@ CREATE FUNCTION search.reprice_products(ids bigint[]) RETURNS void LANGUAGE plpg
 SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     UPDATE search.products AS product
-    SET (shops, offers) = (SELECT shops, offers FROM search.ranked_offers WHERE id = product.id)
+    SET (shops, offers) = (SELECT shops, offers FROM search.ranked_offers(product.id, product.specs))
     WHERE id = ANY (ids) AND EXISTS (SELECT FROM aggregate.offers WHERE product_id = product.id);
 END $$;
 
@@ -192,5 +201,3 @@ CREATE TRIGGER index_changed AFTER UPDATE ON aggregate.offers REFERENCING OLD TA
     FOR EACH STATEMENT EXECUTE FUNCTION search.note_changed_offers();
 CREATE TRIGGER index_changed AFTER UPDATE ON reference.products REFERENCING OLD TABLE AS before NEW TABLE AS after
     FOR EACH STATEMENT EXECUTE FUNCTION search.note_changed_products();
-
-SELECT search.index_products(ARRAY(SELECT id FROM reference.products));

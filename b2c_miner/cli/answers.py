@@ -1,0 +1,63 @@
+"""Printing the answer to a query: for people in a terminal, and for programs exactly."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from rich.cells import cell_len
+
+from b2c_miner.cli.output import Command, console, plain, table, write_rows
+from b2c_miner.search import Search
+from b2c_miner.search.answers import Kind, Table
+from b2c_miner.search.errors import QueryError
+from b2c_miner.storage.database import Database
+
+ROWS_ON_SCREEN = 100
+ROWS_IN_FILE = 1_000_000
+
+_NUMBERS = (Kind.NUMBER, Kind.MONEY, Kind.PERCENT)
+
+
+def limit_options(command: Command) -> Command:
+    """Adds `--limit` and `--timeout`, to be passed on to `searching`."""
+    seconds = click.FloatRange(0.001, 86_400)
+    timeout = click.option(
+        "--timeout", type=seconds, default=60, show_default=True, metavar="SECONDS", help="Give up after this long."
+    )
+    rows = f"At most this many rows.  [default: {ROWS_ON_SCREEN} on the screen, {ROWS_IN_FILE:,} otherwise]"
+    return click.option("--limit", type=click.IntRange(1, 10**9), metavar="N", help=rows)(timeout(command))
+
+
+def is_for_screen(form: str | None, output: Path | None) -> bool:
+    return output is None and form in (None, "table")
+
+
+@contextmanager
+def searching(query: str, limit: int | None, timeout: float, *, for_screen: bool) -> Iterator[Search]:
+    """A mistake in the query is shown with a mark beneath it."""
+    try:
+        yield Search(Database.open(), timeout, limit or (ROWS_ON_SCREEN if for_screen else ROWS_IN_FILE))
+    except QueryError as error:
+        mark = " " * cell_len(query[: error.start]) + "^" * max(1, cell_len(query[error.start : error.end]))
+        raise click.ClickException(f"{error}\n  {plain(query).plain}\n  {mark}") from error
+
+
+def write_table(answer: Table, form: str | None, output: Path | None) -> None:
+    if not is_for_screen(form, output):
+        write_rows(answer.names, answer.rows, form, output)
+    elif answer.rows:
+        shown = [(index, column) for index, column in enumerate(answer.columns) if not column.is_detail]
+        rows = [[column.format(row[index]) for index, column in shown] for row in answer.rows]
+        printed = table([column.label for _, column in shown], rows)
+        for printed_column, (_, column) in zip(printed.columns, shown, strict=True):
+            printed_column.justify = "right" if column.kind in _NUMBERS else "left"
+            printed_column.no_wrap = column.kind is not Kind.TEXT and column.kind is not Kind.URL
+        console().print(printed)
+    notes = list(answer.notes)
+    if not answer.rows:
+        notes.append("Nothing matches.")
+    elif answer.total > len(answer.rows):
+        notes.append(f"These are the first {len(answer.rows):,} of {answer.total:,} rows. --limit gives more.")
+    for note in notes:
+        click.echo(plain(note).plain, err=True)

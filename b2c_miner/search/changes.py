@@ -1,0 +1,41 @@
+"""What happened since a given time: price moves, and offers that came, went, sold out or came back."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime
+
+from b2c_miner.errors import MinerError
+from b2c_miner.search import sources
+from b2c_miner.search.answers import Column, Kind, Table
+from b2c_miner.search.errors import nearest, one_of
+from b2c_miner.search.fields import BUILT_IN
+from b2c_miner.search.listing import fetch_table
+from b2c_miner.search.query import Query
+from b2c_miner.search.window import Window
+
+KINDS = ("drop", "rise", "new", "delisted", "restocked", "sold_out")
+
+_TIME, _CHANGE = Column("time", "Time", Kind.TIME), Column("change", "Change")
+_OLD_PRICE, _PERCENT = Column("old_price", "Old price", Kind.MONEY), Column("percent", "Move", Kind.PERCENT)
+
+
+def changes(query: Query, since: datetime, kinds: Collection[str], window: Window) -> Table:
+    """The newest first, unless the query sorts them. Its filters see each offer as the change left it."""
+    if unknown := next((kind for kind in kinds if kind not in KINDS), None):
+        raise MinerError(f"“{unknown}” is not a kind of change. {nearest(unknown, KINDS, one_of(KINDS))}")
+    if query.is_historical or query.figures:
+        raise MinerError("Changes take a query that only chooses offers, with no figures and no time of its own.")
+    source = sources.changed_offers(replace(query, shows_delisted=True), since, kinds or KINDS)
+    selected = {
+        _TIME: "offer.time",
+        _CHANGE: "offer.change",
+        **{BUILT_IN[name].column: BUILT_IN[name].sql for name in ("store", "title")},
+        _OLD_PRICE: "offer.old_price",
+        BUILT_IN["price"].column: "CASE WHEN offer.change <> 'delisted' THEN offer.price END",
+        BUILT_IN["currency"].column: "offer.currency",
+        _PERCENT: "offer.percent",
+    }
+    for field in query.shown:
+        selected.setdefault(field.column, field.sql)
+    newest = [("offer.time", "DESC"), ("offer.id", ""), ("offer.change", "")]
+    return fetch_table(query, selected, source, [*sources.order_keys(query), *newest], window)

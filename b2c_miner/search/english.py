@@ -1,0 +1,154 @@
+"""Plain English as the filters that it stands for, where it takes the catalogue to tell: "under 50 cm wide"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from b2c_miner.catalog.seeds import seeds
+from b2c_miner.catalog.units import find_unit
+from b2c_miner.catalog.vocabulary import Kind
+from b2c_miner.extraction.words import words
+from b2c_miner.search import amounts, spelling
+from b2c_miner.search.errors import QueryError, one_of
+from b2c_miner.search.query import Query
+from b2c_miner.search.syntax import Call, Filter, Range, Term, Value, Word
+
+LONGEST_NAME = 3
+_DATE = re.compile(r"(?:19|20)\d\d(?:-\d\d?){0,2}")
+
+
+def rewrite(terms: Sequence[Term], query: Query) -> list[Term]:
+    for step in (_join_units, _name_amounts, _find_stores, _find_phrases):
+        terms = list(step(list(terms), query))
+    return list(terms)
+
+
+def _text(terms: Sequence[Term], count: int = 1) -> str:
+    """The first terms in lower case, if they are all plain words."""
+    plain = [term.text for term in terms[:count] if isinstance(term, Word) and not term.quoted and not term.negated]
+    return " ".join(plain).lower() if len(plain) == count else ""
+
+
+def _join_units(terms: list[Term], query: Query) -> Iterator[Term]:
+    """ "50 cm" becomes "50cm", as a word or at the end of a filter."""
+    while terms:
+        term = terms.pop(0)
+        mark = _text(terms)
+        # "in" is a length only where no place or state follows: "under 500 in black", but "15 in screen".
+        is_preposition = mark == "in" and _text(terms[1:]) and not query.fields.called(_text(terms[1:]))
+        if not mark or is_preposition or _text(terms, 2) == "in stock":
+            yield term
+        elif isinstance(term, Word):
+            is_quantity = not term.quoted and re.fullmatch(r"\d+(?:[.,]\d+)?", term.text) and find_unit(mark)
+            yield Word(f"{term.text} {mark}", (term.span[0], terms.pop(0).span[1])) if is_quantity else term
+        elif _lacks_unit(term, mark, query):
+            end = terms.pop(0).span[1]
+            *others, last = term.values
+            value = replace(term.ends[-1], text=f"{term.ends[-1].text} {mark}", span=(term.ends[-1].span[0], end))
+            last = replace(last, high=value) if isinstance(last, Range) else value
+            yield replace(term, values=(*others, last), span=(term.span[0], end))
+        else:
+            yield term
+
+
+def _lacks_unit(term: Filter, mark: str, query: Query) -> bool:
+    if not term.ends or term.ends[-1].span[1] != term.span[1] or not term.ends[-1].text[-1:].isdigit():
+        return False
+    if not term.name:
+        return bool(find_unit(mark) or amounts.currency_mark(mark))
+    columns = [field.column for field in query.fields.called(term.name)]
+    is_money = amounts.currency_mark(mark) and any(column.kind == "money" for column in columns)
+    return bool(is_money) or any(amounts.measures(find_unit(mark), column) for column in columns)
+
+
+def _name_amounts(terms: list[Term], query: Query) -> list[Term]:
+    """An amount takes the field that is named beside it: "16GB RAM", "width under 50"."""
+    done: list[Term] = []
+    while terms:
+        term = terms.pop(0)
+        if isinstance(term, Word) and _text([term]) and amounts.unit_of(term.text):
+            amount = Filter("", ":", (Value(term.text, term.span),), term.span)
+        elif isinstance(term, Filter) and not term.name:
+            amount = term
+        else:
+            done.append(term)
+            continue
+        after = next((count for count in (2, 1) if _fits(_text(terms, count), amount, query)), 0)
+        before = next((count for count in (2, 1) if _fits(_text(done[-count:], count), amount, query)), 0)
+        if after:
+            done.append(replace(amount, name=_text(terms, after), span=(amount.span[0], terms[after - 1].span[1])))
+            del terms[:after]
+        elif before:
+            done[-before:] = [
+                replace(amount, name=_text(done[-before:], before), span=(done[-before].span[0], amount.span[1]))
+            ]
+        else:
+            done.append(term if isinstance(term, Word) else replace(amount, name=_implied(amount, done + terms, query)))
+    return done
+
+
+def _fits(name: str, amount: Filter, query: Query) -> bool:
+    unit = amounts.unit_of(amount.ends[-1].text)
+    # "Camera" and "SSD" name fields too, but in "camera under 500" the category is meant.
+    if not name or (not unit and query.names.vocabulary.canonical(Kind.CATEGORY, name)):
+        return False
+    fields = query.fields.called(name)
+    return any(amounts.measures(unit, field.column) if unit else field.is_numeric for field in fields)
+
+
+def _implied(amount: Filter, others: list[Term], query: Query) -> str:
+    """Years are a span of time, and other bare numbers are prices. A unit must point to a single field."""
+    if isinstance(amount.values[0], Range) and all(_DATE.fullmatch(end.text) for end in amount.ends):
+        return "during"
+    unit = amounts.unit_of(amount.ends[-1].text)
+    if not unit:
+        return "price"
+    vocabulary = query.names.vocabulary
+    shipped = [query.fields.of(vocabulary.fields[name]) for name in seeds("fields")]
+    fitting = [field.name for field in shipped if amounts.measures(unit, field.column)]
+    categories = filter(None, (vocabulary.canonical(Kind.CATEGORY, _text([term])) for term in others))
+    usual = {name for category in categories for name in seeds("categories").get(category, {}).get("fields", ())}
+    same_unit = [name for name in fitting if vocabulary.fields[name].unit == unit.symbol]
+    for choice in ([name for name in same_unit if name in usual], same_unit, fitting):
+        if len(choice) == 1 or choice[:1] == ["weight"]:
+            return choice[0]
+    hint = one_of(f"{name}{amount.operator}…" for name in fitting) if fitting else "Write it as field<amount."
+    raise QueryError(f"It is not clear what “{amount.ends[-1].text}” measures", amount.span, hint)
+
+
+def _find_stores(terms: list[Term], query: Query) -> Iterator[Term]:
+    """ "from Walmart and Staples". With no preposition a name is a store only if no product has the word."""
+    while terms:
+        stores: list[Value] = []
+        start, links = terms[0].span[0], words("query", "before_store")
+        while terms:
+            skip = int(_text(terms) in links)
+            count = _store_name(terms[skip:], query, is_announced=bool(skip or stores))
+            if not count:
+                break
+            stores.append(Value(_text(terms[skip:], count), (terms[skip].span[0], terms[skip + count - 1].span[1])))
+            del terms[: skip + count]
+            links = links | {"and", "or"}
+        yield Filter("store", ":", tuple(stores), (start, stores[-1].span[1])) if stores else terms.pop(0)
+
+
+def _store_name(terms: list[Term], query: Query, *, is_announced: bool) -> int:
+    """How many of the first words name a store."""
+    if not is_announced and (not _text(terms) or spelling.is_known(_text(terms), query.names)):
+        return 0
+    names = ((count, _text(terms, count)) for count in range(LONGEST_NAME, 0, -1))
+    return next((count for count, name in names if name and query.names.stores_called(name)), 0)
+
+
+def _find_phrases(terms: list[Term], query: Query) -> Iterator[Term]:
+    is_grouped = any(isinstance(term, Filter) and term.name.lower() == "by" for term in terms)
+    while terms:
+        if _text(terms, 2) == "in stock":
+            span = (terms.pop(0).span[0], terms.pop(0).span[1])
+            yield Filter("stock", ":", (Value("in", span),), span)
+        elif _text(terms) in words("query", "cheapest"):
+            span = terms.pop(0).span
+            name, operand = ("show", Call("cheapest", "store", span)) if is_grouped else ("sort", Value("price", span))
+            yield Filter(name, ":", (operand,), span)
+        else:
+            yield terms.pop(0)

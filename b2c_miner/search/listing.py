@@ -1,0 +1,51 @@
+"""Rows for a table or a download: one for each product, each offer, or each price that an offer has had."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from b2c_miner.search import sources
+from b2c_miner.search.answers import Column, Table
+from b2c_miner.search.fields import BUILT_IN
+from b2c_miner.search.query import Grain, Query
+from b2c_miner.search.window import Window
+
+_COLUMNS = {
+    Grain.PRODUCTS: ["title", "price", "currency", "store", "shops"],
+    Grain.OFFERS: ["title", "store", "price", "currency"],
+    Grain.PRICES: ["title", "store", "price", "currency", "first_seen", "last_seen"],
+}
+
+
+def listing(query: Query, window: Window) -> Table:
+    usual = [BUILT_IN[name] for name in _COLUMNS[query.grain]]
+    chosen = query.shown or [BUILT_IN["stock"]]
+    if query.grain is Grain.PRODUCTS:
+        source, ties = sources.best_offers(query), sources.relevance_keys(query)
+    else:
+        is_each = query.grain is Grain.PRICES or not query.during
+        source = sources.all_offers(query) if is_each else sources.best_offers(query, one_per="offer.id")
+        within = (
+            ("offer.site_id", "offer.id", "offer.first_seen")
+            if query.during
+            else ("offer.currency", "offer.price", "offer.id")
+        )
+        ties = [(sql, "") for sql in ("product.title", "product.id", *within)]
+    selected = {field.column: field.sql for field in (*usual, *chosen)}
+    return fetch_table(query, selected, source, [*sources.order_keys(query), *ties], window)
+
+
+def fetch_table(
+    query: Query, selected: Mapping[Column, str], source: str, order: Sequence[tuple[str, str]], window: Window
+) -> Table:
+    details = [BUILT_IN[name] for name in ("url", "product") if BUILT_IN[name].column not in selected]
+    selected = {**selected, **{replace(field.column, is_detail=True): field.sql for field in details}}
+    reader, window = query.names.reader, window.within(query.limit)
+    rows = reader.rows(
+        f"SELECT {sources.select(selected.values())}, product.id {source} ORDER BY {sources.order_by(order)} {window.sql}",
+        query.parameters,
+    )
+    total = window.total(len(rows))
+    if total is None:
+        total = reader.value(f"SELECT count(*) {source}", query.parameters)
+    cells, product_ids = [tuple(row[:-1]) for row in rows], [row.id for row in rows]
+    return Table(list(selected), cells, min(total, query.limit or total), product_ids, sources.notes_on(query))

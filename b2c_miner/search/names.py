@@ -1,0 +1,86 @@
+"""What the names in a query can refer to: stores, categories, currencies and the catalogue's vocabulary."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from b2c_miner.catalog.text import squash
+from b2c_miner.catalog.vocabulary import Kind, Vocabulary, wording
+from b2c_miner.search.answers import Store
+from b2c_miner.search.reader import Reader
+from b2c_miner.storage.catalog import load_vocabulary
+from b2c_miner.urls import site_of
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A category, as the tree holds it."""
+
+    id: int
+    key: str
+    name: str
+    lineage: list[int]
+    """The ids from the root down to its own."""
+
+
+class Names:
+    """Each list is read when a query first needs it."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return load_vocabulary(self.reader.cursor)
+
+    @cached_property
+    def stores(self) -> dict[int, Store]:
+        rows = self.reader.rows("SELECT id, key, name, role, is_own FROM crawl.sites ORDER BY lower(name), id")
+        return {row.id: Store(*row) for row in rows}
+
+    @cached_property
+    def categories(self) -> dict[int, Node]:
+        rows = self.reader.rows("SELECT id, key, name, path FROM reference.categories ORDER BY name, id")
+        return {row.id: Node(*row) for row in rows}
+
+    @cached_property
+    def currencies(self) -> list[str]:
+        """Those that sites state or were seeded with."""
+        return self.reader.column("SELECT DISTINCT unnest(seen_currencies || currency) FROM crawl.sites")
+
+    def stores_called(self, text: str) -> list[Store]:
+        """By domain or address, or else by name: "walmart" is both walmart.com and walmart.ca."""
+        keys = {text.lower()}
+        with suppress(ValueError):  # a name need not parse as an address
+            keys.add(site_of(text if "://" in text else f"https://{text}"))
+        stores = self.stores.values()
+        return [store for store in stores if store.key in keys] or [
+            store for store in stores if squash(text) in (squash(store.name), squash(store.key.partition(".")[0]))
+        ]
+
+    def categories_called(self, text: str) -> list[Node]:
+        return self._by_wording.get(self._wording(text), [])
+
+    def subtrees(self, roots: Iterable[Node]) -> list[int]:
+        wanted = {root.id for root in roots}
+        return [node.id for node in self.categories.values() if not wanted.isdisjoint(node.lineage)]
+
+    def tsquery(self, spellings: Iterable[str]) -> str | None:
+        """Matches any of the phrases. It is worked out beforehand, or Postgres would do so again for each row."""
+        phrases = self.reader.column(
+            "SELECT search.phrase(each)::text FROM unnest(%(spellings)s::text[]) AS each",
+            {"spellings": sorted(spellings)},
+        )
+        return " | ".join(dict.fromkeys(filter(None, phrases))) or None
+
+    @cached_property
+    def _by_wording(self) -> dict[str, list[Node]]:
+        found = defaultdict(list)
+        for node in self.categories.values():
+            found[self._wording(node.name)].append(node)
+        return dict(found)
+
+    def _wording(self, text: str) -> str:
+        return wording(Kind.CATEGORY, self.vocabulary.canonical(Kind.CATEGORY, text) or text)

@@ -1,0 +1,51 @@
+-- name: product
+SELECT product.*, site.name AS manufacturer
+FROM reference.products AS product
+LEFT JOIN crawl.sites AS site ON site.id = product.manufacturer_site_id
+WHERE product.id = %(id)s
+
+-- name: offers
+SELECT offer.*, site.role, stored.capture_id,
+       round(offer.price / %(pack_amount)s::numeric, 2) AS unit_price,
+       priced.method, priced.raw, priced.capture_id AS priced_in
+FROM search.products AS product
+CROSS JOIN unnest(product.offers) WITH ORDINALITY AS indexed
+JOIN warehouse.offers AS offer ON offer.offer_id = indexed.id
+JOIN aggregate.offers AS stored ON stored.id = indexed.id
+JOIN crawl.sites AS site ON site.id = offer.storeid
+LEFT JOIN LATERAL (
+    SELECT method, raw, capture_id FROM aggregate.sightings
+    WHERE offer_id = offer.offer_id AND price = offer.price ORDER BY seen_at DESC LIMIT 1
+) AS priced ON true
+WHERE product.id = %(id)s
+ORDER BY indexed.ordinality
+LIMIT %(most)s
+
+-- name: history
+-- If there are too many, the oldest are left out.
+SELECT offer_id, first_seen, last_seen, least(search.holds_until(last_seen, ended_at), now()) AS until, price,
+       list_price, availability
+FROM aggregate.observations
+WHERE offer_id = ANY (%(offer_ids)s::bigint[])
+ORDER BY first_seen DESC
+LIMIT %(most)s
+
+-- name: related
+-- Of its category: those that share most of its specifications, and then those nearest in price.
+SELECT other.id
+FROM search.products AS product
+CROSS JOIN LATERAL (
+    SELECT * FROM search.products
+    WHERE category_id = product.category_id AND id <> product.id AND shops > 0 AND record_class = product.record_class
+    ORDER BY brand IS DISTINCT FROM product.brand,
+             CASE WHEN (offers[1]).currency = (product.offers[1]).currency
+                  THEN abs((offers[1]).price - (product.offers[1]).price) END,
+             id
+    LIMIT 200
+) AS other
+WHERE product.id = %(id)s
+ORDER BY (SELECT count(*) FROM jsonb_each(product.specs) WHERE other.specs -> key = value) DESC,
+         CASE WHEN (other.offers[1]).currency = (product.offers[1]).currency
+              THEN abs((other.offers[1]).price - (product.offers[1]).price) END,
+         other.id
+LIMIT %(most)s

@@ -1,0 +1,93 @@
+"""A query once its names are resolved: what the modules that write SQL work from."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from b2c_miner.search.answers import Column
+from b2c_miner.search.fields import Field, Fields
+from b2c_miner.search.names import Names
+from b2c_miner.search.parameters import Parameters
+from b2c_miner.search.syntax import Span
+from b2c_miner.search.timespans import TimeSpan
+
+
+class Grain(StrEnum):
+    """What one row stands for."""
+
+    PRODUCTS = "products"
+    OFFERS = "offers"
+    PRICES = "prices"
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A filter that picks among a field's values, as a facet does."""
+
+    name: str
+    values: tuple[str, ...]
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """SQL that a product must meet, SQL that its offer must meet, or both."""
+
+    on_product: str | None = None
+    on_offer: str | None = None
+    choice: Choice | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    function: str
+    subject: Field
+    column: Column
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    by: Field | Figure
+    descending: bool = False
+
+
+@dataclass(slots=True)
+class Query:
+    text: str
+    names: Names
+    parameters: Parameters
+    fields: Fields
+
+    spans: list[Span] = field(default_factory=list)
+    """Where each term stands in the text."""
+    conditions: list[Condition] = field(default_factory=list)
+    relevance: list[str] = field(default_factory=list)
+    """SQL whose sum is greater for a product that suits the plain words better."""
+    during: TimeSpan | None = None
+    as_of: datetime | None = None
+    currency: str | None = None
+    """The one into which every price is converted."""
+    shows_delisted: bool = False
+    """Whether a product that no shop lists any longer still matches, with no price."""
+    counts_sold_out: bool = False
+    """Whether a price that nobody could pay enters the figures."""
+
+    grain: Grain = Grain.PRODUCTS
+    shown: list[Field] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    groups: list[Field] = field(default_factory=list)
+    period: str | None = None
+    order: list[Order] = field(default_factory=list)
+    limit: int | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def bind(self, value: object) -> str:
+        return self.parameters.bind(value)
+
+    @property
+    def is_historical(self) -> bool:
+        return bool(self.during or self.as_of)
+
+    @property
+    def is_tabular(self) -> bool:
+        return bool(self.figures) or self.grain is not Grain.PRODUCTS

@@ -1,0 +1,47 @@
+"""The one way in which searches reach the database: a read-only snapshot with a deadline."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from psycopg2.errors import QueryCanceled
+
+from b2c_miner.search.errors import TookTooLongError
+from b2c_miner.storage.database import Database
+from b2c_miner.storage.sql import Cursor
+
+# Postgres's defaults suit spinning disks and queries that run for minutes, and compiling one costs more than running it.
+_BEGIN = """
+    SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
+    SET LOCAL jit = off; SET LOCAL random_page_cost = 1.1; SET LOCAL work_mem = '64MB';
+    SET LOCAL client_min_messages = warning
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    cursor: Cursor
+    deadline: float
+
+    def rows(self, statement: str, parameters: Mapping[str, object] | None = None) -> list[Any]:
+        milliseconds = max(1, round(1000 * (self.deadline - time.monotonic())))
+        self.cursor.execute(f"SET LOCAL statement_timeout = {milliseconds}; {statement}", parameters)
+        return self.cursor.fetchall()
+
+    def column(self, statement: str, parameters: Mapping[str, object] | None = None) -> list[Any]:
+        return [row[0] for row in self.rows(statement, parameters)]
+
+    def value(self, statement: str, parameters: Mapping[str, object] | None = None) -> Any:
+        return self.rows(statement, parameters)[0][0]
+
+
+@contextmanager
+def reading(database: Database, seconds: float) -> Iterator[Reader]:
+    try:
+        with database.transaction() as cursor:
+            cursor.execute(_BEGIN)
+            yield Reader(cursor, time.monotonic() + seconds)
+    except QueryCanceled:
+        raise TookTooLongError(seconds) from None

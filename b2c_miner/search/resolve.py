@@ -1,0 +1,70 @@
+"""From a query's text to what it means."""
+
+from b2c_miner.search import english
+from b2c_miner.search.directives import DIRECTIVES, figure_for
+from b2c_miner.search.errors import QueryError, one_of
+from b2c_miner.search.fields import Fields
+from b2c_miner.search.filters import condition_for
+from b2c_miner.search.names import Names
+from b2c_miner.search.parameters import Parameters
+from b2c_miner.search.query import Figure, Grain, Query
+from b2c_miner.search.reader import Reader
+from b2c_miner.search.syntax import Call, Filter, Span, Word, parse
+from b2c_miner.search.timespans import ALL_TIME
+from b2c_miner.search.words import add_words
+
+_USUAL_FIGURES = [Call(function, "", (0, 0)) for function in ("count", "min", "avg", "max")]
+
+
+def resolve(text: str, reader: Reader) -> Query:
+    names, parameters = Names(reader), Parameters()
+    query = Query(text, names, parameters, Fields(names.vocabulary, parameters))
+    terms = english.rewrite(parse(text), query)
+    query.spans = [term.span for term in terms]
+    filters = [term for term in terms if isinstance(term, Filter)]
+
+    written: dict[str, Span] = {}
+    for name, apply in DIRECTIVES.items():
+        for term in (term for term in filters if term.name.lower() == name):
+            if term.negated or term.operator not in (":", "="):
+                raise QueryError(f"“{name}” is not a filter", term.span, f"Write it as {name}:….")
+            apply(term, query)
+            written[name.replace("_", "")] = term.span
+    _settle_figures(query, written)
+    _settle_time(query, written)
+
+    add_words([term for term in terms if isinstance(term, Word)], query)
+    for term in filters:
+        if term.name.lower() not in DIRECTIVES:
+            query.conditions.append(condition_for(term, query, tuple(DIRECTIVES)))
+    return query
+
+
+def _settle_figures(query: Query, written: dict[str, Span]) -> None:
+    """Add the figures that others imply, and refuse the columns that a row of figures cannot have."""
+    figures = query.figures
+    if not figures and (query.groups or query.period):
+        figures = [figure_for(call, query) for call in _USUAL_FIGURES]
+    figures += [order.by for order in query.order if isinstance(order.by, Figure)]
+    if any(figure.function == "cheapest" for figure in figures):
+        figures.append(figure_for(Call("min", "price", (0, 0)), query))
+    query.figures = list({figure.column.name: figure for figure in figures}.values())
+    if not figures:
+        return
+    query.groups = list({group.name: group for group in query.groups}.values())
+    grouped = [*filter(None, [query.period]), *(group.name for group in query.groups)]
+    if stray := next((field.name for field in query.shown if field.name not in grouped), None):
+        raise QueryError(f"A row of figures has no single “{stray}”", written["show"], f"Write by:{stray}.")
+    sortable = [*grouped, *(figure.column.name for figure in query.figures), "currency"]
+    if stray := next((order.by.column.name for order in query.order if order.by.column.name not in sortable), None):
+        raise QueryError(f"The figures cannot be sorted by “{stray}”", written["sort"], one_of(sortable))
+
+
+def _settle_time(query: Query, written: dict[str, Span]) -> None:
+    has_change = any(figure.function == "change" for figure in query.figures)
+    if query.period or has_change or query.grain is Grain.PRICES:
+        query.during = query.during or ALL_TIME
+    if query.during and query.as_of:
+        raise QueryError("“asof” names one moment, but the query asks about a span", written["asof"], "Use during:.")
+    if query.during and "rows" not in written:
+        query.grain = Grain.PRICES

@@ -1,0 +1,119 @@
+"""Shop against shop: the table of their prices, and one shop's price index."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from typing import Any
+
+from b2c_miner.errors import MinerError
+from b2c_miner.record import Availability
+from b2c_miner.search import sources
+from b2c_miner.search.answers import Column, Kind, PriceIndex, ShopPrice, ShopRow, ShopTable, Store, Table
+from b2c_miner.search.errors import NoOwnSiteError, nearest, one_of
+from b2c_miner.search.fields import BUILT_IN
+from b2c_miner.search.names import Names
+from b2c_miner.search.query import Condition, Query
+from b2c_miner.search.results import find_products
+from b2c_miner.search.window import Window
+
+MOST_STORES = 30
+
+_INDEX_COLUMNS = [
+    Column("store", "Competitor"),
+    Column("products", "Products in common", Kind.NUMBER),
+    Column("index", "Index", Kind.NUMBER),
+    Column("cheaper", "We are cheaper", Kind.NUMBER),
+    Column("level", "Level", Kind.NUMBER),
+    Column("dearer", "We are dearer", Kind.NUMBER),
+    Column("no_rate", "No exchange rate", Kind.NUMBER),
+]
+# The mean is geometric, so that twice their price on one product and half of it on another come to 100.
+_INDEX = """
+    WITH priced AS MATERIALIZED (
+        SELECT product.id, offer.condition, offer.site_id, offer.currency, min(offer.price) AS price {offers}
+        GROUP BY 1, 2, 3, 4
+    ), paired AS (
+        SELECT DISTINCT ON (ours.id, theirs.site_id) theirs.site_id,
+               ours.price / reference.convert(theirs.price, theirs.currency, ours.currency, {day}) AS ratio
+        FROM priced AS ours JOIN priced AS theirs USING (id, condition)
+        WHERE ours.site_id = {own} AND theirs.site_id <> {own}
+        ORDER BY ours.id, theirs.site_id, ours.currency IS DISTINCT FROM theirs.currency, condition <> 'new', 2
+    )
+    SELECT site.name, count(ratio) AS products, round((100 * exp(avg(ln(ratio::float8))))::numeric, 1) AS index,
+           count(*) FILTER (WHERE ratio < 1) AS cheaper, count(*) FILTER (WHERE ratio = 1) AS level,
+           count(*) FILTER (WHERE ratio > 1) AS dearer, count(*) - count(ratio) AS no_rate
+    FROM paired JOIN crawl.sites AS site ON site.id = site_id
+    GROUP BY site.id ORDER BY products DESC, site.name {window}"""
+
+
+def shop_table(query: Query, window: Window) -> ShopTable:
+    query = replace(query, conditions=[*query.conditions, Condition(on_offer="offer.price IS NOT NULL")])
+    total, page, _ = find_products(query, window)
+    conditions = sources.among(query, page, query.conditions)
+    rows = query.names.reader.rows(
+        "SELECT product.id, product.title, offer.site_id, offer.price, offer.currency, offer.availability,"
+        f" {BUILT_IN['url'].sql} AS url {sources.best_offers(query, conditions, one_per='offer.site_id')}",
+        query.parameters,
+    )
+    offers = defaultdict[int, dict[int, Any]](dict)
+    for row in rows:
+        offers[row.id][row.site_id] = row
+    coverage = Counter(row.site_id for row in rows)
+    stores = sorted((query.names.stores[each] for each in coverage), key=lambda one: (-coverage[one.id], one.name))
+    notes = sources.notes_on(query)
+    if len(stores) > MOST_STORES:
+        notes = [*notes, f"Of {len(stores)} stores, these {MOST_STORES} sell the most. Name others with store:."]
+    stores = sorted(stores[:MOST_STORES], key=lambda store: (not store.is_own, store.name.lower()))
+    total = min(total, query.limit or total)
+    return ShopTable(
+        stores, [_row(offers[each], stores) for each in page], total, window.page, window.pages(total), notes
+    )
+
+
+def price_index(query: Query, own_name: str | None, window: Window) -> PriceIndex:
+    own = one_store(own_name, query.names) if own_name else _marked(query.names)
+    if query.during:
+        raise MinerError("A price index is for one moment. Name it with asof:, not with a span of time.")
+    # `store:` chooses the competitors, and must not hide our own prices.
+    conditions = [
+        Condition(on_offer=f"offer.site_id = {own.id:d} OR {each.on_offer}")
+        if each.choice and each.choice.name == "store"
+        else each
+        for each in query.conditions
+    ]
+    payable = "true" if query.counts_sold_out else f"offer.availability IS DISTINCT FROM '{Availability.OUT_OF_STOCK}'"
+    conditions.append(Condition(f"product.site_ids @> ARRAY[{own.id:d}]", f"offer.price > 0 AND {payable}"))
+    statement = _INDEX.format(
+        offers=sources.all_offers(query, conditions),
+        own=own.id,
+        day=f"coalesce({query.bind(query.as_of)}::date, current_date)",
+        window=window.sql,
+    )
+    rows = [tuple(row) for row in query.names.reader.rows(statement, query.parameters)]
+    return PriceIndex(own, Table(_INDEX_COLUMNS, rows, len(rows), [None] * len(rows), sources.notes_on(query)))
+
+
+def one_store(name: str, names: Names) -> Store:
+    found = names.stores_called(name)
+    if not found:
+        known = [store.name for store in names.stores.values()]
+        raise MinerError(f"No store is called “{name}”. {nearest(name, known, one_of(known))}")
+    if len(found) > 1:
+        raise MinerError(f"Several stores are called “{name}”. {one_of(store.key for store in found)}")
+    return found[0]
+
+
+def _marked(names: Names) -> Store:
+    if own := next((store for store in names.stores.values() if store.is_own), None):
+        return own
+    raise NoOwnSiteError
+
+
+def _row(offers: dict[int, Any], stores: list[Store]) -> ShopRow:
+    def price(offer: Any) -> ShopPrice:
+        rivals = [each for each in offers.values() if each.currency == offer.currency]
+        payable = [each for each in rivals if each.availability != Availability.OUT_OF_STOCK]
+        is_lowest = len(rivals) > 1 and offer in payable and offer.price == min(each.price for each in payable)
+        return ShopPrice(offer.price, offer.currency, offer.availability, offer.url, is_lowest)
+
+    first = next(iter(offers.values()))
+    return ShopRow(first.id, first.title, [price(offers[each.id]) if each.id in offers else None for each in stores])

@@ -1,0 +1,135 @@
+"""Plain words: each run of them is read as categories, brands, conditions, quantities and text to look for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from b2c_miner.catalog.seeds import seeds
+from b2c_miner.catalog.text import fold
+from b2c_miner.catalog.units import parse_quantity
+from b2c_miner.catalog.vocabulary import Kind
+from b2c_miner.extraction.words import words as listed_words
+from b2c_miner.record import Condition as State
+from b2c_miner.search import amounts, spelling
+from b2c_miner.search.comparisons import about, any_of
+from b2c_miner.search.filters import negated
+from b2c_miner.search.query import Condition, Query
+from b2c_miner.search.syntax import Word
+
+LONGEST_TERM = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    text: str
+    kind: Kind | None = None
+    is_literal: bool = False
+    negated: bool = False
+    is_alternative: bool = False
+    """It is joined to the phrase before it by "or"."""
+
+
+def add_words(words: Sequence[Word], query: Query) -> None:
+    phrases = list(_phrases([_corrected(word, query) for word in words], query))
+    # Among words that the vocabulary knows, "laptop" is the category. In "laptop bag" it may be just a word.
+    wanted = [phrase for phrase in phrases if not phrase.negated]
+    is_plain = all(phrase.kind or parse_quantity(phrase.text) for phrase in wanted)
+    is_plain &= sum(phrase.kind is Kind.CATEGORY and not phrase.is_alternative for phrase in wanted) <= 1
+    groups: list[list[Condition]] = []
+    for phrase in phrases:
+        if condition := _condition(phrase, query, trusts_category=is_plain):
+            if not (phrase.is_alternative and groups):
+                groups.append([])
+            groups[-1].append(negated(condition) if phrase.negated else condition)
+    query.conditions += map(_either, groups)
+    _rank(wanted, query)
+
+
+def _corrected(word: Word, query: Query) -> Word:
+    is_exempt = word.quoted or word.negated or word.text.lower() in listed_words("query", "ignored")
+    if is_exempt or not (better := spelling.correction(word.text, query.names)):
+        return word
+    query.notes.append(f"Nothing has the word “{word.text}”, so these are the results for “{better}”.")
+    return replace(word, text=better)
+
+
+def _phrases(words: list[Word], query: Query) -> Iterator[Phrase]:
+    """The longest known term first, so that "New Balance" is a brand and not a condition."""
+    previous, link = None, ""
+    while words:
+        first = words[0]
+        phrase, count = next(_terms(words, query), (Phrase(first.text, is_literal=first.quoted), 1))
+        del words[:count]
+        # A capital letter after another word is part of a name: "vitamin A".
+        is_name = first.quoted or first.negated or (previous and len(first.text) == 1 and first.text.isupper())
+        if count == 1 and not is_name and first.text.lower() in listed_words("query", "ignored"):
+            link = first.text.lower()
+            continue
+        # Nothing is both a Dell and an HP, so "and" between two brands or categories means either.
+        are_rivals = previous and previous.kind == phrase.kind and phrase.kind in (Kind.BRAND, Kind.CATEGORY)
+        previous = replace(
+            phrase, negated=first.negated, is_alternative=link == "or" or bool(link == "and" and are_rivals)
+        )
+        link = ""
+        yield previous
+
+
+def _terms(words: list[Word], query: Query) -> Iterator[tuple[Phrase, int]]:
+    ignored = listed_words("query", "ignored")
+    for count in range(min(LONGEST_TERM, len(words)), 0, -1):
+        run = words[:count]
+        is_broken = any(word.quoted for word in run) or any(word.negated for word in run[1:])
+        if is_broken or any(end.text.lower() in ignored or not fold(end.text) for end in (run[0], run[-1])):
+            continue
+        text = " ".join(word.text for word in run)
+        for kind in (Kind.BRAND, Kind.VALUE, Kind.CATEGORY):
+            if query.names.vocabulary.canonical(kind, text):
+                yield Phrase(text, kind), count
+        if query.names.categories_called(text):
+            yield Phrase(text, Kind.CATEGORY), count
+
+
+def _condition(phrase: Phrase, query: Query, *, trusts_category: bool) -> Condition | None:
+    names = query.names
+    canonical = names.vocabulary.canonical(phrase.kind, phrase.text) if phrase.kind else None
+    if phrase.kind is Kind.VALUE and canonical in tuple(State):
+        return Condition(on_offer=f"offer.condition = {query.bind(canonical)}")
+    words = names.tsquery(names.vocabulary.expand(phrase.text) if phrase.kind else [phrase.text])
+    if not words:
+        return None
+    has_words = f"product.words @@ {query.bind(words)}::tsquery"
+    if phrase.kind is Kind.CATEGORY and names.categories_called(phrase.text):
+        # A shop may have filed a laptop under "Deals". Its type, which its title gave it, still tells it from a bag.
+        if trusts_category and (kind := seeds("categories").get(canonical or "", {}).get("type")):
+            has_words += f" AND product.specs ->> 'type' = {query.bind(kind)}"
+        return Condition(any_of([_in_category(phrase, query), has_words]))
+    if not phrase.is_literal and (quantity := parse_quantity(phrase.text)):
+        fields = (query.fields.of(names.vocabulary.fields[name]) for name in seeds("fields"))
+        fitting = [field for field in fields if amounts.measures(quantity.unit, field.column)]
+        measured = [about(field.sql, quantity.to(field.column.unit or "") or 0, query) for field in fitting]
+        return Condition(any_of([has_words, *measured]))
+    return Condition(has_words)
+
+
+def _in_category(phrase: Phrase, query: Query) -> str:
+    ids = query.names.subtrees(query.names.categories_called(phrase.text))
+    return f"product.category_id = ANY ({query.bind(ids)}::integer[])"
+
+
+def _either(conditions: list[Condition]) -> Condition:
+    sql = any_of([f"({each.on_offer or each.on_product})" for each in conditions])
+    return Condition(on_offer=sql) if any(each.on_offer for each in conditions) else Condition(sql)
+
+
+def _rank(phrases: list[Phrase], query: Query) -> None:
+    """First what the last word names ("gaming laptop" before its bag), then what has the words closest in its title."""
+    if len(phrases) > 1 and phrases[-1].kind is Kind.CATEGORY:
+        query.relevance.append(f"({_in_category(phrases[-1], query)} IS TRUE)::integer")
+    # A category's own name tells none of its products from another, but a narrower word ("Chromebook") does.
+    telling = [phrase.text for phrase in phrases if not _is_category_name(phrase, query)]
+    if words := " & ".join(filter(None, (query.names.tsquery([text]) for text in telling))):
+        query.relevance.append(f"round(ts_rank(product.words, {query.bind(words)}::tsquery) * 20) / 20")
+
+
+def _is_category_name(phrase: Phrase, query: Query) -> bool:
+    nodes = query.names.categories_called(phrase.text) if phrase.kind is Kind.CATEGORY else []
+    return any(fold(node.name).startswith(fold(phrase.text)) for node in nodes)

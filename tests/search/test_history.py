@@ -1,0 +1,110 @@
+import pytest
+
+FIRST_QUESTION = [
+    "laptop store:walmart,staples during:2013..2015 show:brand,type,screen,cpu,year",
+    "list all laptop prices from Walmart and Staples between 2013 and 2015,"
+    " including make, type, screen size, CPU power and year of make",
+]
+
+
+@pytest.mark.parametrize("query", FIRST_QUESTION)
+def test_a_span_lists_each_price_that_held_within_it(market, query):
+    assert market.rows(query, "brand", "year", "store", "price") == [
+        ("Asus", 2013, "Walmart", 1000),
+        ("Asus", 2013, "Walmart", 800),
+        ("Asus", 2013, "Staples", 900),
+        ("Asus", 2013, "Staples", 720),
+        ("HP", 2014, "Staples", 650),
+    ]
+
+
+def test_a_price_is_not_assumed_to_hold_long_after_anyone_looked(market):
+    assert market.rows("zenwave asof:2012-11-10", "price") == [(1100,)]
+    assert market.rows("zenwave asof:2012-11-20", "price") == []
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "zenwave during:2014 cheapest(store) by:month",
+        "which shop was cheapest for zenwave during 2014, month by month?",
+    ],
+)
+def test_the_cheapest_shop_of_each_month_is_one_that_had_stock(market, query):
+    assert market.rows(query, "month", "cheapest(store)", "min(price)") == [
+        ("2014-01", "Staples", 900),
+        ("2014-02", "Walmart", 800),
+        ("2014-03", "Staples", 720),
+    ]
+
+
+def test_sold_out_prices_count_when_the_query_says_so(market):
+    assert market.rows("zenwave during:2014-01 stock:any cheapest()", "cheapest(store)") == [("Byte Barn",)]
+
+
+def test_an_average_over_time_weighs_each_price_by_how_long_it_held(market):
+    by_month = market.rows("zenwave store:walmart during:2014 avg(price) by:month", "avg(price)")
+    assert by_month == [(1000,), ((7 * 1000 + 21 * 800) / 28,), (800,)]
+
+
+def test_change_compares_each_offer_with_itself(market):
+    rows = market.rows("zenwave during:2014-01-02..2014-03 change(price) by:store", "store", "change(price)")
+    assert rows == [("Byte Barn", 0), ("Staples", -20), ("Walmart", -20)]
+
+
+def test_change_by_month_falls_in_the_month_of_the_move(market):
+    rows = market.rows("zenwave store:staples during:2014 change(price) by:month", "change(price)")
+    assert rows == [(0,), (0,), (-20,)]
+
+
+@pytest.mark.parametrize(
+    ("period", "labels"),
+    [
+        ("year", ["2015", "2016"]),
+        ("quarter", ["2015-Q4", "2016-Q1"]),
+        ("week", ["2015-12-28"]),
+        ("day", ["2015-12-31", "2016-01-01"]),
+    ],
+)
+def test_periods_are_those_of_the_calendar(market, period, labels):
+    assert market.rows(f"pavo during:2015..2016-01-01 count() by:{period}", period) == [(each,) for each in labels]
+
+
+def test_a_product_counts_once_however_many_shops_sell_it(market):
+    names = ("count(products)", "count(offers)", "count(stores)", "avg(weight)")
+    assert market.rows("laptop count() count(offers) count(stores) avg(weight)", *names) == [(3, 7, 4, 1.7)]
+
+
+def test_figures_group_by_any_field_and_sort_by_any_figure(market):
+    assert market.rows(
+        "laptop currency:USD by:memory sort:-max(price)", "memory", "count(products)", "min(price)", "max(price)"
+    ) == [
+        (16, 2, 500, 900),
+        (8, 1, 380, 420),
+    ]
+
+
+def test_no_figure_mixes_currencies(market):
+    assert market.rows("zenwave avg(price)", "currency", "avg(price)") == [("EUR", 300), ("USD", 400)]
+
+
+def test_the_future_has_no_prices(market):
+    assert market.rows("during:2999", "price") == market.rows("during:2999 by:month", "month") == []
+
+
+def test_with_no_rate_other_currencies_are_left_out_and_the_answer_says_so(market):
+    table = market.search.table("microwave under €200")
+    assert market.pick(table, "price", "currency") == [(120, "EUR")]
+    assert "USD are left out" in table.notes[0]
+
+
+def test_prices_are_converted_at_the_rate_of_their_own_day(empty_market):
+    market = empty_market
+    market.sql("INSERT INTO reference.rates VALUES ('USD', '2014-01-01', 2), ('USD', '2020-01-01', 1.25)")
+    market.store(market.sighting("Walmart", "zen", "500", "2014-02-01"), market.sighting("Walmart", "zen", "400", 1))
+    market.see("Kaufhof", "zen", "330", 1)
+
+    assert market.rows("in:EUR", "store", "price", "currency") == [("Walmart", 320, "EUR")]
+    assert market.rows("in:USD max(price)", "max(price)") == [(412.5,)]
+    assert market.rows("in:EUR during:2014", "price") == [(250,)]
+    assert market.search.table("in:EUR").notes == []

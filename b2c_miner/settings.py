@@ -9,7 +9,11 @@ MINER_DELAY = 1.0
 MINER_SITE_BUDGET = 100_000
 MINER_DEPTH_LIMIT = 10
 MINER_SITEMAPS = True
-MINER_FOLLOW_SUFFIXES: list[str] = []
+MINER_FOLLOW_SUFFIXES = ["pdf", "docx", "xlsx", "csv", "tsv", "xml", "rss", "atom", "json", "swf"]
+MINER_RENDER = "auto"
+MINER_RENDER_SECONDS = 120.0
+MINER_CHROMIUM = ""
+MINER_THUMBNAILS = False
 MINER_DISCOVER = 0
 MINER_ALLOWED_HOSTS: list[str] = []
 MINER_ROBOTS_SECONDS = 86_400.0
@@ -35,7 +39,9 @@ DOWNLOADER_MIDDLEWARES = {
     "b2c_miner.middlewares.robots.Robots": 100,
     "b2c_miner.middlewares.options.RequestOptions": 110,
     "b2c_miner.middlewares.backoff.Blocks": 150,  # needs the parsed page
+    "b2c_miner.middlewares.rendering.Rendering": 190,  # replaces the parsed page if it is an empty shell
     "b2c_miner.middlewares.probability.DbrProbability": 200,  # sees only final, decompressed responses
+    "b2c_miner.middlewares.documents.Documents": 210,  # says what is a page before it is parsed
     "b2c_miner.middlewares.backoff.BackOff": 560,  # sees a failure before Scrapy's retry (550) does
     "b2c_miner.middlewares.redirects.MetaRefresh": 580,
     "b2c_miner.middlewares.redirects.Redirects": 600,
@@ -44,9 +50,11 @@ DOWNLOADER_MIDDLEWARES = {
 
 # A pipeline below 300 may supply an item's extraction; one between 300 and 800 sees it with the page.
 ITEM_PIPELINES = {
+    "b2c_miner.pipelines.documents.Documents": 100,
     "b2c_miner.pipelines.extract.Extract": 300,
     "b2c_miner.pipelines.follow.Follow": 600,
     "b2c_miner.pipelines.store.Store": 800,
+    "b2c_miner.pipelines.thumbnails.Thumbnails": 900,
 }
 
 EXTENSIONS = {

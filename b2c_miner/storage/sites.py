@@ -125,6 +125,10 @@ def pause(cursor: Cursor, site_id: int) -> None:
     set_status(cursor, site_id, Status.PAUSED, PAUSED_BY_HAND)
 
 
+def note_needs_rendering(cursor: Cursor, site_id: int) -> None:
+    cursor.execute("UPDATE crawl.sites SET needs_rendering = true WHERE id = %s", [site_id])
+
+
 def note_failures(cursor: Cursor, failures: Sequence[Failure]) -> None:
     cursor.execute(queries["note_failures"], [as_json([failure._asdict() for failure in failures])])
 

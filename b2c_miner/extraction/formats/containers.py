@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from http import HTTPStatus
 from typing import IO
+from urllib.parse import quote
 
 from b2c_miner.extraction.formats.dates import read_date
 from b2c_miner.extraction.formats.findings import FormatError, Origin, Skipped
@@ -81,8 +82,9 @@ class _Unpacker:
             if member.is_dir() or member.filename.startswith("__MACOSX/"):
                 continue
             name = f"{archive.origin.name}/{member.filename}"
+            url = archive.origin.url and f"{archive.origin.url}#{quote(member.filename)}"
             modified = read_date("{}-{}-{} {}:{}:{}".format(*member.date_time)) or archive.origin.modified
-            origin = replace(archive.origin, name=name, content_type=None, modified=modified)
+            origin = replace(archive.origin, name=name, url=url, content_type=None, modified=modified)
             try:
                 stream = package.open(member)
             except (zipfile.BadZipFile, NotImplementedError) as error:

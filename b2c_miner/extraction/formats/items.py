@@ -34,6 +34,8 @@ class Item:
         for name, text in cells:
             if name and text:
                 item._add_labelled(name, text)
+            elif (meaning := meaning_of((name,))) and meaning.field == "price":
+                item.fields.setdefault("price", [])  # Left open, which is not the same as having no such column.
         return item
 
     @classmethod

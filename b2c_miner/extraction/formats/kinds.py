@@ -37,9 +37,10 @@ _HTML_ELEMENTS = re.compile(
     "|main|section|article|header|nav|frameset",
     re.IGNORECASE,
 )
-_JSON_START = re.compile(r"""\s*(?:\{\s*["}]|\[\s*[\[{"\]])""")
+_JSON_START = re.compile(r"""\s*(?:(?://|```).*\s+)?(?:\{\s*["}]|\[\s*[\[{"\]])""")
 _MIME_START = re.compile(r"(?:From|MIME-Version):.*multipart/related", re.DOTALL | re.IGNORECASE)
 _BINARY = re.compile(r"[\x00-\x08]")
+_MAX_STRAY_CONTROLS = 2
 _HAS_HTML = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
 
 
@@ -58,7 +59,7 @@ def kind_of(head: bytes, content_type: str | None = None) -> Kind:
         return Kind.MHTML
     if text.lstrip().startswith("<") or _HAS_HTML.search(text) or is_called_html:
         return Kind.HTML
-    return Kind.OTHER if _BINARY.search(text) else Kind.TEXT
+    return Kind.OTHER if len(_BINARY.findall(text)) > _MAX_STRAY_CONTROLS else Kind.TEXT
 
 
 def is_html(head: bytes, content_type: str | None = None) -> bool:

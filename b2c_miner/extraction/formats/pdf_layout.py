@@ -16,9 +16,11 @@ from b2c_miner.tables import tidy
 # Both in heights of the text.
 CELL_GAP = 0.7
 WRAP_GAP = 0.45
+MARGIN = 0.09
+"""Of the page's height: where page numbers stand."""
+_BREAK_AT_HYPHEN = re.compile(r"(?<=\w)-\n(?=\w)")
 _LEADER = re.compile(r"[._…·]{3,}")
 _PAGE_NUMBER = re.compile(r"(?:\w+\.? )?\d{1,4} ?(?:/|\w{1,3}) ?\d{1,4}|(?i:page|seite|página|pagina) \d{1,4}")
-MARGIN = 0.09
 
 Word = dict[str, Any]
 
@@ -39,7 +41,7 @@ class _Line:
     font: tuple[str, int] | None = None
 
     def absorb(self, below: "_Line") -> None:
-        self.cells = [f"{one} {other}".strip() for one, other in zip_longest(self.cells, below.cells, fillvalue="")]
+        self.cells = [_one_line("\n".join(pair)) for pair in zip_longest(self.cells, below.cells, fillvalue="")]
         self.bottom = below.bottom
 
 
@@ -124,6 +126,10 @@ def _gap(above: _Line, below: _Line) -> float | None:
     return gap if gap < WRAP_GAP else None
 
 
+def _one_line(text: str) -> str:
+    return " ".join(_BREAK_AT_HYPHEN.sub("-", text).split())
+
+
 def _tidied(lines: Sequence[_Line]) -> Iterator[tuple[str, ...]]:
     return filter(None, (tidy(line.cells) for line in lines))
 
@@ -138,7 +144,7 @@ def _lines(page: Page) -> list[_Line]:
             left, top, right, bottom = table.bbox
             words = [word for word in words if not (left <= word["x0"] <= right and top <= _middle(word) <= bottom)]
             for box, cells in zip(table.rows, rows, strict=True):
-                texts = [" ".join((cell or "").split()) for cell in cells]
+                texts = [_one_line(cell or "") for cell in cells]
                 is_heading = sum(cell is not None for cell in cells) == 1
                 lines.append(_Line(box.bbox[1], box.bbox[3], list(filter(None, texts)) if is_heading else texts))
     for line in map(_line_of, cluster_objects(words, _middle, 3)):

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from statistics import median
 from typing import NamedTuple
+from unicodedata import normalize
 
 from babel.numbers import get_currency_precision, is_currency
 
@@ -18,6 +19,7 @@ from b2c_miner.extraction.money.symbols import is_doubtful
 from b2c_miner.extraction.page import Page
 
 _PLAIN = re.compile(r"(\d{1,12}(?:\.\d\d?)?)(?: ([A-Z]{3}))?")
+_SCIENTIFIC = re.compile(r"\d\.\d+[eE][+-]\d\d?")
 _NUMBER = re.compile(r"\d+(?:[.,'’\s]\d+)*")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _DECIMALS = re.compile(r"([.,])(?:\d\d?|\d{4,})$|^0([.,])")
@@ -61,7 +63,7 @@ class PriceReader:
                     raise
             else:
                 found += [price] if price else []
-        if not found:
+        if not found or (item.has("price") and _is_only_compared_with(found[0], item)):
             return None, None
         paid = min(found[:2], key=lambda price: price.amount) if item.has("sale_price") else found[0]
         highest = max(found, key=lambda price: price.amount)
@@ -84,7 +86,7 @@ class PriceReader:
 
     def currency(self, item: Item, price: Price | None) -> tuple[str | None, bool]:
         """The code, and whether it is only assumed."""
-        stated = item.text("currency")
+        stated = normalize("NFKC", item.text("currency") or "")
         symbol = price and (price.symbol or currency_in(" ".join(price.value.path)))
         if symbol and is_currency(symbol):
             return symbol, False
@@ -97,10 +99,10 @@ class PriceReader:
         return self._currencies[symbol]
 
     def _parse(self, value: Value) -> Price:
-        text = value.text
+        text = normalize("NFKC", value.text)
         if simple := _PLAIN.fullmatch(text):
             return Price(Decimal(simple[1]), simple[2], value)
-        if value.is_number:
+        if value.is_number or _SCIENTIFIC.fullmatch(text):
             amount, symbol = round(Decimal(text), 6).normalize() if 0 <= float(text) < MAX_PRICE else None, None
         else:
             amount, symbol = self._parse_text(text) if len(text) < 80 and not _NEGATIVE.search(text) else (None, None)
@@ -123,7 +125,7 @@ class PriceReader:
         raise BadValueError(f'"{text}" may have three decimals or a thousands separator: give --decimal-mark')
 
     def _scaled(self, price: Price, item: Item) -> Price:
-        if not price.value.text.isdecimal():
+        if not price.value.text.removesuffix(".0").isdecimal():
             return price
         digits = item.text("minor_digits") or ""
         if len(digits) == 1 and digits.isdecimal():
@@ -158,6 +160,11 @@ class PriceReader:
         # The platform that calls a slug a handle writes whole numbers for cents only.
         has_handle = any(value.path == ("handle",) for value in item.values("slug"))
         return "cents" if has_handle or Decimal(number).scaleb(-2) in shown else None
+
+
+def _is_only_compared_with(price: Price, item: Item) -> bool:
+    """Where the price is left open, the old or recommended one does not stand in for it."""
+    return price.value in item.values("list_price")
 
 
 def _price_values(item: Item) -> Iterator[Value]:

@@ -31,6 +31,8 @@ def read_table(stream: IO[bytes], origin: Origin, *, is_workbook: bool = False) 
 
     # A workbook's numbers reach us with a dot, whatever its author sees.
     yield from read_items(entries(), replace(origin, usual_decimal_mark="." if is_workbook else None), "table")
+    if not (table.has_header or table.loose):
+        raise NoRecordsError("it is empty")
     if not table.has_header:
         widest = max((row.cells for row in table.loose[:20]), key=len, default=())
         seen = f" (found: {', '.join(cell[:30] for cell in widest[:12])})" if widest else ""

@@ -163,7 +163,8 @@ def _as_data(element: etree._Element, depth: int = 0) -> Any:
     if text.strip():
         data["value"] = "".join(element.itertext())
     elif depth < MAX_DEPTH:
-        for child in element.iterchildren("*"):
+        # Merchant's g:id outranks the id that Atom gives every entry.
+        for child in sorted(element.iterchildren("*"), key=lambda child: not child.prefix):
             name, value = _local_name(child.tag), _as_data(child, depth + 1)
             if name not in data:
                 data[name] = value

@@ -1,0 +1,122 @@
+"""Pages that scripts build. Their embedded data is read if it holds the products; otherwise a browser runs them."""
+
+import logging
+from collections import Counter
+from typing import TYPE_CHECKING, Self, cast
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+
+from b2c_miner.errors import MinerError
+from b2c_miner.extraction import extract_page
+from b2c_miner.extraction.formats.embedded import embedded_records
+from b2c_miner.extraction.formats.shells import is_shell
+from b2c_miner.extraction.money import amounts_on
+from b2c_miner.extraction.nonproduct import is_blocked
+from b2c_miner.extraction.page import Page
+from b2c_miner.frontier import Lease
+from b2c_miner.frontier.scheduler import lease_of
+from b2c_miner.middlewares.failures import Failed
+from b2c_miner.middlewares.probability import DbrProbability
+from b2c_miner.rendering import RenderError, missing_steps
+from b2c_miner.spiders.base import spider_of
+from b2c_miner.storage import sites
+
+if TYPE_CHECKING:
+    from b2c_miner.rendering.browser import Browser
+
+logger = logging.getLogger(__name__)
+
+MODES = ("auto", "always", "never")
+FRUITLESS_RENDERS = 5
+"""After so many that add no price and no link, and none that did, a site's shells are taken to be just empty pages."""
+CERTAIN = 1.0
+
+
+class Rendering:
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self._mode = crawler.settings["MINER_RENDER"]
+        if self._mode not in MODES:
+            raise MinerError(f"MINER_RENDER is {self._mode!r}; choose from {', '.join(MODES)}.")
+        self._threshold = crawler.settings.getfloat("MINER_THRESHOLD")
+        self._browser: Browser | None = None
+        self._needing: set[int] = set()
+        self._fruitless: Counter[int] = Counter()
+        crawler.signals.connect(self._close, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        page = request.meta.get("page")
+        if page is None:
+            return response
+        is_unlikely = request.meta["probability"] < self._threshold
+        if self._mode != "always" and _has_hidden_records(page, is_unlikely=is_unlikely):
+            request.meta["probability"] = CERTAIN  # The probability weighs what a page shows, and this shows nothing.
+        elif self._is_to_be_rendered(page, lease_of(request).site_pass.site) and not is_blocked(page):
+            return await self._render(request, cast("HtmlResponse", response))
+        return response
+
+    def _is_to_be_rendered(self, page: Page, site: sites.Site) -> bool:
+        if self._mode == "always" or not is_shell(page):
+            return self._mode == "always"
+        return site.needs_rendering or site.id in self._needing or self._fruitless[site.id] < FRUITLESS_RENDERS
+
+    async def _render(self, request: Request, shell: HtmlResponse) -> Response:
+        lease, settings = lease_of(request), self.crawler.settings
+        steps = "set MINER_RENDER=auto" if self._mode == "never" else missing_steps(settings["MINER_CHROMIUM"])
+        if steps:
+            lease.outcome.advise(f"Scripts build its pages, so it needs a browser: {steps}.")
+            await self._note_need(lease)
+            return shell
+        try:
+            html, is_whole = await self._started_browser().render(request, shell)
+        except RenderError as error:
+            logger.warning("Cannot render %s: %s", shell.url, error)
+            raise Failed("rendering failed") from error
+        lease.outcome.tally["rendered"] += 1
+        if not is_whole:
+            lease.outcome.advise("A page was still growing at the browser's limits, so it may hold more products.")
+        # The shell stays the same when prices change, so its validators would freeze them.
+        headers = {"Content-Type": "text/html; charset=utf-8"}
+        rendered = shell.replace(body=html.encode(errors="replace"), encoding="utf-8", headers=headers)
+        before = request.meta["page"]
+        parser = self.crawler.get_downloader_middleware(DbrProbability)
+        assert parser
+        parser.process_response(request, rendered)
+        if is_shell(before) and _has_grown(before, request.meta["page"]):
+            await self._note_need(lease)
+        else:
+            self._fruitless[lease.site_pass.site.id] += 1
+        return rendered
+
+    async def _note_need(self, lease: Lease) -> None:
+        site = lease.site_pass.site
+        if not site.needs_rendering and site.id not in self._needing:
+            self._needing.add(site.id)
+            await spider_of(self.crawler).query(sites.note_needs_rendering, site.id)
+
+    def _started_browser(self) -> "Browser":
+        from b2c_miner.rendering.browser import Browser  # It needs the optional extra.
+
+        self._browser = self._browser or Browser(self.crawler)
+        return self._browser
+
+    async def _close(self) -> None:
+        if self._browser:
+            await self._browser.close()
+
+
+def _has_hidden_records(page: Page, *, is_unlikely: bool) -> bool:
+    """In its application state or its markup, so that no browser is needed."""
+    if is_shell(page):
+        return any(record.price or record.attributes for record in extract_page(page).records)
+    return is_unlikely and bool(embedded_records(page))
+
+
+def _has_grown(shell: Page, rendered: Page) -> bool:
+    return len(rendered.links) > len(shell.links) + 2 or len(amounts_on(rendered)) > len(amounts_on(shell))

@@ -1,0 +1,134 @@
+"""Feeds, price lists, data sheets and Flash movies that the crawl meets."""
+
+import asyncio
+import io
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+from http import HTTPStatus
+from typing import Self
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
+from scrapy.utils.asyncio import run_in_thread
+
+from b2c_miner import traps
+from b2c_miner.errors import MinerError
+from b2c_miner.extraction.formats.findings import NoRecordsError, Origin, Skipped
+from b2c_miner.extraction.formats.links import document_links
+from b2c_miner.extraction.formats.reading import Reading, read_file
+from b2c_miner.frontier import Entry, Priority, Scope, signals
+from b2c_miner.items import PageItem
+from b2c_miner.record import Extraction, PageKind
+from b2c_miner.spiders.base import spider_of
+from b2c_miner.spiders.links import LONGEST_LIST
+from b2c_miner.storage import ingest
+from b2c_miner.storage.capture import Capture
+from b2c_miner.urls import site_at
+
+logger = logging.getLogger(__name__)
+
+READERS_AT_ONCE = 2
+AFTER_PAGES = -20
+PLAYERS = ("embed", "object", "param")
+
+
+class Documents:
+    def __init__(self, crawler: Crawler) -> None:
+        self.spider = spider_of(crawler)
+        self._readers = asyncio.Semaphore(READERS_AT_ONCE)
+        crawler.signals.connect(self._follow_from_page, signals.page_read)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_item(self, item: PageItem) -> PageItem:
+        """A file may make many captures. The item carries the one that is the file's own, and the rest are stored here."""
+        if item.page or item.extraction or item.response.status != HTTPStatus.OK:
+            return item
+        async with self._readers:
+            found = await run_in_thread(_read, item)
+        readings = [one for one in found if isinstance(one, Reading) and site_at(one.url or "") == site_at(item.url)]
+        for skipped in (one for one in found if isinstance(one, Skipped)):
+            logger.info("Skipped %s", skipped)
+            item.lease.outcome.skip("damaged record" if readings else f"unreadable file ({skipped.cause[:90]})")
+        if not readings:
+            raise DropItem("file with no products")
+        self._follow_from_file(item, readings)
+        item.extraction = Extraction()
+        for capture in (_capture(item, reading) for reading in readings):
+            if (capture.url, capture.fetched_at, capture.part) == (item.url, item.fetched_at, 0) and not capture.sheets:
+                item.extraction = capture.extraction
+            else:
+                await self.spider.query(ingest.store, [capture])
+                item.lease.outcome.tally["records"] += len(capture.extraction.records)
+        return item
+
+    def _follow_from_file(self, item: PageItem, readings: list[Reading]) -> None:
+        entry = item.lease.entry
+        assert entry
+        number, depth = entry.meta.get("miner_page", 1) + 1, entry.meta.get("depth", 0) + 1
+        if entry.scope >= Scope.LIST and number <= LONGEST_LIST:
+            pages = self._admitted(item, [readings[0].extraction.next_page])
+            self._push(item, [Entry(url, entry.scope, Priority.NEXT_PAGE, {"miner_page": number}) for url in pages])
+        if entry.scope == Scope.SITE and depth <= self.spider.settings.getint("MINER_DEPTH_LIMIT"):
+            links = self._admitted(item, (url for reading in readings for url in reading.links))
+            self._push(item, [Entry(url, Scope.SITE, -depth, {"depth": depth}) for url in links])
+
+    def _follow_from_page(self, item: PageItem) -> None:
+        """What ordinary links leave out: a product's data sheet wherever it is kept, and movies shown in the page."""
+        entry, page, wanted = item.lease.entry, item.page, self.spider.links.documents
+        assert entry
+        assert page
+        is_refresh = entry.scope == Scope.PAGE and "depth" not in entry.meta
+        if item.extraction and item.extraction.kind == PageKind.DETAIL and not is_refresh:
+            sheets = (url for url in document_links(item.response.body, item.url) if site_at(url))
+            allowed = (url for url in sheets if not traps.forbidden(traps.Address.of(url), wanted))
+            self._push(item, [Entry(url, Scope.PAGE, AFTER_PAGES) for url in allowed])
+        if entry.scope == Scope.SITE and ".swf" in wanted and b".swf" in item.response.body:
+            shown = (one.get("src") or one.get("data") or one.get("value") for one in page.root.iter(*PLAYERS))
+            movies = self._admitted(item, (page.absolute(source) for source in shown if ".swf" in (source or "")))
+            self._push(item, [Entry(url, Scope.SITE, AFTER_PAGES) for url in movies])
+
+    def _admitted(self, item: PageItem, urls: Iterable[str | None]) -> list[str]:
+        own = (url for url in urls if url and site_at(url) == site_at(item.url))
+        return [url for url in own if not traps.forbidden(traps.Address.of(url), self.spider.links.documents)]
+
+    def _push(self, item: PageItem, entries: list[Entry]) -> None:
+        if entries:
+            self.spider.frontier.push(item.site.key, entries)
+
+
+def _read(item: PageItem) -> list[Reading | Skipped]:
+    origin = Origin(
+        name=item.url,
+        url=item.url,
+        content_type=item.header("Content-Type"),
+        date=item.fetched_at,
+        currency=item.site.currency,
+        pattern=item.site.pattern,
+    )
+    found: list[Reading | Skipped] = []
+    try:
+        found.extend(read_file(io.BytesIO(item.response.body), origin))
+    except NoRecordsError:
+        pass
+    except MinerError as error:
+        found.append(Skipped(item.url, str(error)))
+    return found
+
+
+def _capture(item: PageItem, reading: Reading) -> Capture:
+    # A price list that a shop links to on another site is that site's, not the shop's.
+    is_foreign = site_at(item.url) != item.site.key and "miner_seed" not in item.response.meta
+    own = replace(item.capture(), body=reading.body, content_type=reading.content_type, status=reading.status)
+    return replace(
+        own,
+        url=reading.url or item.url,
+        fetched_at=reading.date or item.fetched_at,
+        pass_id=own.pass_id if reading.date == item.fetched_at else None,
+        extraction=Extraction() if is_foreign else reading.extraction,
+        sheets=reading.sheets,
+        part=reading.part,
+    )

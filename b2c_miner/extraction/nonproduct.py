@@ -6,6 +6,7 @@ from itertools import islice
 
 from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields.evidence import detail_evidence
+from b2c_miner.extraction.fields.layout import layout_of
 from b2c_miner.extraction.markup import markup_of
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_hidden
@@ -89,8 +90,8 @@ def _says_none(phrases: re.Pattern[str], text: str) -> bool:
 
 def _is_article(page: Page) -> bool:
     """Declared as an article, and mostly prose."""
-    is_typed = bool(markup_of(page).of_type(*_ARTICLE_TYPES))
-    if not (is_typed or page.meta.get("og:type", "").lower() == "article" or "article:published_time" in page.meta):
+    is_typed = bool(markup_of(page).of_type(*_ARTICLE_TYPES)) or "article:published_time" in page.meta
+    if not is_typed and page.meta.get("og:type", "").lower() != "article":
         return False
     if sum(map(len, _PROSE_LINE.findall(page.text.string))) < _ARTICLE_PROSE:
         return False
@@ -100,10 +101,8 @@ def _is_article(page: Page) -> bool:
 
 def _price_tags(page: Page) -> int:
     """Amounts that stand alone, outside any sentence."""
-    text = page.text
-    return sum(
-        len(text.runs[text.run_at(one.start)]) <= len(one.raw) + 10 for one in money.amounts_on(page) if one.symbol
-    )
+    lines = (layout_of(page).line_around(amount.start) for amount in money.amounts_on(page) if amount.symbol)
+    return sum(end - start <= 80 for start, end in lines)
 
 
 @per_page

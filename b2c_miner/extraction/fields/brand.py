@@ -39,12 +39,11 @@ def brand_options(page: Page) -> list[Option[str]]:
     names = [_spaced(name) for name in (title.value.text if title else "", page.title)]
     for option in options:
         brand = _spaced(option.value)
-        is_named = brand in names[1] or not page.title or option.score > 1
+        is_a_guess = option.score <= 1
+        is_named = brand in names[1] or not page.title or not is_a_guess
         option.weigh(1.5, "the title begins with it", is_named and any(name.startswith(brand) for name in names))
         option.weigh(0.7, "the title has it", brand in names[0])
-        option.weigh(
-            -5.0, "the whole title", brand == names[0] or (option.score < 3 and len(brand) > 0.7 * len(names[0]))
-        )
+        option.weigh(-5.0, "the whole title", brand == names[0] or (is_a_guess and len(brand) > 0.7 * len(names[0])))
     return options
 
 
@@ -106,7 +105,7 @@ def _beside_the_title(layout: Layout) -> Iterator[Option[str]]:
             continue
         link = element if element.tag == "a" else next(element.iterancestors("a"), None)
         name = _without_lead_in(run)
-        if _is_named_as_brand(element) or (link is not None and _BRAND_PATH.search(link.get("href", ""))):
+        if _presents_a_brand(element):
             yield _option(name, VISIBLE, 2.2, "named or linked as the brand")
         elif link is not None and (name != run or lower(text.runs[index - 1]) in words.words("product", "by")):
             yield _option(name, VISIBLE, 1.2, "a link after 'by'")
@@ -114,8 +113,8 @@ def _beside_the_title(layout: Layout) -> Iterator[Option[str]]:
             yield _option(name, VISIBLE, 0.6, "a line of its own by the title")
     box = [layout.heading, *islice(layout.heading.iterancestors(), 3)][-1]
     for image in islice(box.iter("img"), 12):
-        if image.get("alt") and _is_named_as_brand(image) and not layout.elsewhere(image):
-            yield _option(re.sub(r"(?i) ?logo ?", "", image.get("alt", "")), VISIBLE, 1.6, "the brand's logo")
+        if image.get("alt") and _presents_a_brand(image) and not layout.elsewhere(image):
+            yield _option(re.sub(r"(?i) ?logo ?", "", image.get("alt", "")), VISIBLE, 2.0, "the brand's logo")
 
 
 def _further_afield(page: Page) -> Iterator[Option[str]]:
@@ -130,7 +129,9 @@ def _further_afield(page: Page) -> Iterator[Option[str]]:
         yield _option(page.text.of(link), VISIBLE, 0.5, "a link to a brand's page")
 
 
-def _is_named_as_brand(element: HtmlElement) -> bool:
+def _presents_a_brand(element: HtmlElement) -> bool:
+    if any(_BRAND_PATH.search(node.get("href", "")) for node in (element, *element.iterancestors("a"))):
+        return True
     names = names_of(element, 1)
     return not names.isdisjoint(_BRAND_NAMES) and names.isdisjoint(("navbar", "text", "bg", "color", "btn"))
 

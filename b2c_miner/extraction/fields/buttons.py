@@ -15,7 +15,8 @@ from b2c_miner.extraction.styles import is_hidden
 from b2c_miner.extraction.text import lower
 
 _BUY_NAME = re.compile(
-    r"add[-_ ]?(?:to|2)?[-_ ]?(?:cart|basket|bag)|buy[-_]?(?:now|button|btn)|(?:btn|button)[-_]?(?:buy|cart)|cart[-_/]add"
+    r"add[-_ ]?(?:to|2)?[-_ ]?(?:cart|basket|bag)|cart[-_/]add"
+    r"|buy[-_]?(?:now|button|btn)|(?:btn|button)[-_]?(?:buy|cart)"
 )
 _BUTTON_NAME = re.compile(r"btn|button|cart|basket|buy", re.IGNORECASE)
 _DISABLED_CLASS = re.compile(r"(?:^|[\s_-])disabled(?:\s|$)")

@@ -31,10 +31,8 @@ def detail_evidence(page: Page) -> Candidate:
     evidence.weigh(1.2, "a product code", _has_label(layout, "sku", "gtin", "mpn", "model"))
     evidence.weigh(1.2, "one brand", _has_label(layout, "brand"))
     evidence.weigh(0.5 if price or buttons else 2.2, "a word on stock", stock and stock.score > 2)
-    evidence.weigh(-1.5, "no heading", layout.heading is None)
-    evidence.weigh(
-        -2.5, "the heading is not the page's name", title and title.value.element is not None and title.score < 3
-    )
+    evidence.weigh(-0.5, "no heading", layout.heading is None)
+    evidence.weigh(-2.0, "no heading agrees with the page's name", title and title.score < 3)
     evidence.weigh(-3.5, "the tiles of other products follow the heading", not is_priced and _leads_to_tiles(layout))
     return Candidate("kind", "detail", round(probability(evidence.score), 4), explain("", [evidence])[0].reasons)
 

@@ -45,7 +45,7 @@ def _labelled_on(page: Page) -> list[Labelled]:
         if not value or layout.elsewhere(holder):
             continue
         element = text.element_at(match.end())
-        is_explicit = bool(match["mark"].strip(". ")) or _is_row(page, holder, match.start("label"), element)
+        is_explicit = bool(match["mark"].strip(". ")) or _is_row(page, holder, element)
         is_next_line = BREAK in match[0][1:]
         if value[0].rstrip().endswith((":", "：")) or (is_next_line and not is_explicit):
             continue
@@ -55,16 +55,20 @@ def _labelled_on(page: Page) -> list[Labelled]:
     return found
 
 
-def _is_row(page: Page, label: HtmlElement, offset: int, value: HtmlElement) -> bool:
-    """The label and the value are two cells, rather than two entries of a menu."""
-    if label is value or label.tag == "a" or label.getparent().tag == "a":  # type: ignore[union-attr]
-        return False
-    cell = next((node for node in (label, *islice(label.iterancestors(), 2)) if node.tag in ("dt", "th", "td")), None)
-    if cell is not None:
-        following = cell.getnext()
-        return following is not None and (following is value or following in value.iterancestors())
-    run = page.text.run_at(offset)
-    return any(page.text.run_ranges[node] == (run, run + 2) for node in islice(label.iterancestors(), 3))
+def _is_row(page: Page, label: HtmlElement, value: HtmlElement) -> bool:
+    """The label and the value are two cells, rather than two entries of a menu or a heading over a list."""
+    ranges = page.text.run_ranges
+    cell = label
+    for node in (label, *islice(label.iterancestors(), 6)):
+        if node.tag in ("a", "button") or label is value:
+            return False
+        if ranges[node] != ranges[label]:
+            break
+        cell = node
+    (first, last), following = ranges[cell], cell.getnext()
+    if following is None or following not in (value, *value.iterancestors()):
+        return ranges[node] == (first, last + 1)
+    return cell.tag in ("dt", "th", "td") or (cell.tag != "li" and ranges[following] == (last, last + 1))
 
 
 @cache

@@ -28,6 +28,7 @@ _ELSEWHERE_PAIRS = re.compile(
 _TAXONOMY_CLASS = re.compile(r"\S*(?:_cat|_tag|category|has|with|no)-\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)
 _MAX_TILE_LENGTH = 700
+_MAX_TILE_AMOUNTS = 4
 _MAX_PRICE_BOX = 60
 
 
@@ -128,22 +129,31 @@ class Layout:
 
     def _is_tile(self, node: HtmlElement) -> bool:
         """It presents another page with a picture and a name, or it is one of a row of priced links."""
+        if len({amount.value for amount in money.amounts_in(self.page, node)}) > _MAX_TILE_AMOUNTS:
+            return False
         opening = self._opening_links(node)
         if not opening:
-            return False
+            return self._is_unlinked_tile(node)
         text = self.page.text
         pictured = {address for link, address in opening if next(link.iter("img"), None) is not None}
         if any(address in pictured and len(text.of(link)) > 12 for link, address in opening):
             return True
         is_entry = node.get("class") or node.tag in ("li", "tr", "td", "article", "a")
-        neighbours = (*islice(node.itersiblings(node.tag), 2), *islice(node.itersiblings(node.tag, preceding=True), 2))
-        twins = [other for other in neighbours if self._is_like(other, node)]
+        twins = [other for other in _beside(node) if self._is_like(other, node)]
         leads = [links[0][1] for other in twins if (links := self._opening_links(other))]
         return sum(address != opening[0][1] for address in leads) >= (1 if is_entry or pictured else 2)
+
+    def _is_unlinked_tile(self, node: HtmlElement) -> bool:
+        """Some tiles are opened by a script, or have their link last. They come three or more in a row."""
+        if node.find(".//img") is None or len(self.page.text.of(node)) < 25:
+            return False
+        return sum(self._is_like(other, node) and other.find(".//img") is not None for other in _beside(node)) >= 2
 
     def _is_like(self, other: HtmlElement, node: HtmlElement) -> bool:
         (start, end), (own_start, own_end) = self.page.text.span(other), self.page.text.span(node)
         if other in self._spine or _first_class(other) != _first_class(node) or not self._has_amount(start, end):
+            return False
+        if [child.tag for child in other[:1]] != [child.tag for child in node[:1]] or abs(len(other) - len(node)) > 2:
             return False
         return (own_end - own_start) / 4 <= end - start <= min((own_end - own_start) * 4, _MAX_TILE_LENGTH)
 
@@ -185,6 +195,10 @@ def _is_furniture(node: HtmlElement) -> bool:
     if len(list(islice(node.iter("a"), 3))) == 3:
         return True
     return node.tag != "header" and next(node.iterancestors("article", "form", "main"), None) is None
+
+
+def _beside(node: HtmlElement) -> tuple[HtmlElement, ...]:
+    return *islice(node.itersiblings(node.tag), 2), *islice(node.itersiblings(node.tag, preceding=True), 2)
 
 
 def _first_class(element: HtmlElement) -> list[str]:

@@ -87,6 +87,7 @@ def _listed_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
 def _free_pairs(text: RenderedText, first: int) -> Iterator[tuple[Group, Pair]]:
     """Rows of any other elements, and lines of the form "Name: value"."""
     runs, owners, ranges = text.runs, text.owners, text.run_ranges
+    taken: dict[HtmlElement, int] = {}  # where the last value in each row ends: a value is not the next name
     for index in range(max(first, 0), len(runs) - 1):
         run, cell = runs[index], owners[index]
         if (":" in run or "：" in run) and (line := _line_pair(text, index)):
@@ -97,9 +98,10 @@ def _free_pairs(text: RenderedText, first: int) -> Iterator[tuple[Group, Pair]]:
         row = cell.getparent()
         while row is not None and ranges[row] == (index, index + 1):
             cell, row = row, row.getparent()
-        if row is None or cell.tag in _CELLS or cell.tag == "a":
+        if row is None or cell.tag in _CELLS or cell.tag == "a" or text.starts[index] < taken.get(row, 0):
             continue
         if end := _end_of_value(text, cell, row, index):
+            taken[row] = end
             has_colon = run.endswith(_COLONS) or runs[index + 1].startswith(_COLONS)
             shape = Shape.COLON if has_colon else Shape.BOXES
             yield (shape, _style(cell)), _pair(text, cell, text.starts[index + 1], end)
@@ -179,14 +181,16 @@ def _is_marked_as_name(text: RenderedText, cell: HtmlElement) -> bool:
 def _style(cell: HtmlElement) -> object:
     """Rows of one style belong together, even when headings split them into several lists."""
     lineage = [cell, *islice(cell.iterancestors(), 3)]
-    names = cell.get("class") or lineage[1].get("class")
-    return (*(node.tag for node in lineage), names or lineage[-1])
+    names = lineage[1].get("class") or cell.get("class")
+    return *(node.tag for node in lineage), names or lineage[: 4 if cell.tag == "dt" else 3][-1]
 
 
 def _table_style(part: HtmlElement) -> object:
     """A long specification is often a row of small tables."""
     table = part if part.tag == "table" else next(part.iterancestors("table"), part)
-    return table.get("class"), table.getparent()
+    if table.get("class"):
+        return table.get("class"), [table, *islice(table.iterancestors(), 2)][-1]
+    return table.getparent() if table.find("caption") is not None else table
 
 
 def _list_around(element: HtmlElement) -> HtmlElement | None:

@@ -121,11 +121,20 @@ def _weighed(layout: Layout, amount: Amount, stated: set[Decimal], repeats: int)
     option.weigh(-3.0, "struck through", is_struck(page, amount.element))
     option.weigh(-1.8, "hidden", is_hidden(page, amount.element))
     option.weigh(-2.5, "no currency", not amount.symbol)
-    option.weigh(-2.5, "inside a sentence", len(page.text.runs[page.text.run_at(amount.start)]) > _PROSE_LENGTH)
+    option.weigh(-2.5, "inside a sentence", _is_in_prose(page, amount, end - start))
     option.weigh(-2.0, "part of the title", layout.start <= amount.start < layout.end and not names & PRICE_NAMES)
     option.weigh(-1.5, "named as an extra", not names.isdisjoint(_SIDE_NAMES))
     option.weigh(-1.0, "inside a link or a choice", next(amount.element.iterancestors("a", "label"), None) is not None)
     return option
+
+
+def _is_in_prose(page: Page, amount: Amount, line_length: int) -> bool:
+    """A line of many short runs is a box of labels; one with a long run is a sentence, whatever it sets in bold."""
+    runs, index = page.text.runs, page.text.run_at(amount.start)
+    is_running = line_length > 3 * _PROSE_LENGTH and any(
+        len(run) > _PROSE_LENGTH for run in runs[max(index - 2, 0) : index + 3]
+    )
+    return is_running or len(runs[index]) > _PROSE_LENGTH
 
 
 def _weigh_order(layout: Layout, options: list[Option[Price]]) -> None:

@@ -46,7 +46,7 @@ def read_specs(page: Page) -> dict[str, Option[str]]:
     """Name as shown -> text as shown, in page order. Of two rows with one name, that of the better group is kept."""
     groups = chosen_specs(page)
     kept: dict[str, Pair] = {}
-    for pair in (pair for group in groups for pair in group.value if _is_spec(pair)):
+    for pair in (pair for group in groups for pair in group.value if _is_spec(pair) and not _is_about_the_order(pair)):
         kept.setdefault(pair.name.casefold(), pair)
     pairs = sorted(islice(kept.values(), _MAX_SPECS), key=lambda pair: pair.start)
     shown = {pair.name: Option(pair.value, VISIBLE, pair.value) for pair in pairs}
@@ -72,6 +72,10 @@ def _is_spec(pair: Pair) -> bool:
     return bool(_HAS_WORD.search(pair.name)) and pair.name != pair.value and not pair.name.endswith(("?", "!"))
 
 
+def _is_about_the_order(pair: Pair) -> bool:
+    return bool(words.pattern("product", "not_property").fullmatch(lower(pair.name)))
+
+
 def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pair]]:
     page, sample = layout.page, pairs[:_SAMPLE]
 
@@ -84,7 +88,10 @@ def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pai
     option.weigh(_SHAPE_WEIGHTS[shape], f"laid out as {shape}")
     option.weigh(min(len(pairs) - 2, 4) * 0.3, f"{len(pairs)} rows")
     option.weigh(1.5, "named as specifications", _SPEC_NAME.search(" ".join(names)))
-    option.weigh(1.5, "under a heading for specifications", _is_headed(page, pairs[0]))
+    option.weigh(1.5, "under a heading for specifications", _is_headed(page, pairs[0], "specifications", 4))
+    option.weigh(
+        -2.0, "under a heading for reviews", shape is not Shape.TABLE and _is_headed(page, pairs[0], "reviews", 1)
+    )
     option.weigh(min(4 * familiar, 1.5), "familiar names")
     option.weigh(min(3 * share(lambda pair: _MEASURE.search(pair.value[:40])), 0.8), "measures")
     option.weigh(-2.5, "named as something else", not close_names.isdisjoint(_OTHER_NAMES))
@@ -104,7 +111,7 @@ def _is_priced(page: Page, pair: Pair) -> bool:
     return any(amount.symbol for amount in money.amounts_between(page, pair.start, pair.end))
 
 
-def _is_headed(page: Page, pair: Pair) -> bool:
+def _is_headed(page: Page, pair: Pair, topic: str, reach: int) -> bool:
     index = page.text.run_at(pair.start)
-    before = page.text.runs[max(index - 4, 0) : index]
-    return any(len(run) < 50 and words.pattern("product", "specifications").search(lower(run)) for run in before)
+    before = page.text.runs[max(index - reach, 0) : index]
+    return any(len(run) < 50 and words.pattern("product", topic).search(lower(run)) for run in before)

@@ -30,7 +30,7 @@ class Title:
 @per_page
 def title_options(page: Page) -> list[Option[Title]]:
     names = _names(page)
-    references = [words_of(name.value) for name in names]
+    references = [words_of(text) for name in names for text in (name.value, name.raw)]
     options = [_weighed(page, element, references) for element in _elements(page, names)]
     for name in names[:1]:
         fallback = Option(Title(name.value), name.method, name.raw)
@@ -85,7 +85,7 @@ def _elements(page: Page, names: list[Option[str]]) -> list[HtmlElement]:
             if (at := text.lower.find(name, at + 1)) < 0:
                 break
             element = text.element_at(at)
-            if len(text.of(element)) <= 1.3 * len(name) + 10:
+            if len(text.of(element)) <= 1.3 * len(name) + 10 or words_of(text.of(element)) <= wanted:
                 found.append(next(element.iterancestors("h1", "h2", "h3"), element))
     return [element for element in dict.fromkeys(found) if 1 < len(text.of(element)) <= _MAX_LENGTH]
 

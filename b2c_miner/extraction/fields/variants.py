@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from b2c_miner.extraction import money
 from b2c_miner.extraction.fields.availability import stock_of_markup, stock_of_text
 from b2c_miner.extraction.fields.codes import GTIN_PROPERTIES, clean_code
-from b2c_miner.extraction.fields.embedded import embedded_objects, item_of
+from b2c_miner.extraction.fields.embedded import STATE, embedded_objects, item_of
 from b2c_miner.extraction.fields.layout import layout_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option
+from b2c_miner.extraction.fields.platforms import magento_variants, woocommerce_variants
 from b2c_miner.extraction.fields.price import read_price
 from b2c_miner.extraction.fields.stated import list_price_of, price_of, stated_on
 from b2c_miner.extraction.markup import Item
-from b2c_miner.extraction.markup.lenient import decode_json
 from b2c_miner.extraction.page import Page
 from b2c_miner.gtin import valid_gtin
 from b2c_miner.record import Availability, Record
+
+Variants = Option[tuple[Record, ...]]
 
 _MAX_VARIANTS = 250
 _VARYING = ("color", "size", "material", "pattern")
@@ -27,9 +27,9 @@ _JOINTS = " -–—,/:|()"
 _OPTION_WITH_PRICE = re.compile(r"(.+?)(?: [-–—] | ?\(|: )(\D{0,4}\d[\d.,' ]*\D{0,5}?)\)?")
 
 
-def read_variants(page: Page) -> Option[tuple[Record, ...]] | None:
+def read_variants(page: Page) -> Variants | None:
     """From the fullest source. Variants whose prices leave out the one shown are stale, or in another currency."""
-    sources = [found for found in (_woocommerce(page), _stated(page), *_embedded(page)) if _are_variants(found)]
+    sources = [found for found in (*_of_platforms(page), *_stated(page), *_embedded(page)) if _are_variants(found)]
     sources = sources or [found for found in _listed(page) if _are_variants(found)]
     if not sources:
         return None
@@ -38,59 +38,45 @@ def read_variants(page: Page) -> Option[tuple[Record, ...]] | None:
     return max(sources, key=_fullness, default=None)
 
 
-def _are_variants(found: Option[tuple[Record, ...]]) -> bool:
+def _are_variants(found: Variants) -> bool:
     """Several sellers' offers of one item have no names or codes of their own."""
     names = {variant.variant or variant.sku or variant.gtin for variant in found.value}
     return len(names - {None}) > 1
 
 
-def _fullness(found: Option[tuple[Record, ...]]) -> int:
+def _fullness(found: Variants) -> int:
     return sum(3 * bool(v.variant) + 2 * bool(v.availability) + bool(v.list_price) + bool(v.gtin) for v in found.value)
 
 
-def _gathered(method: str, variants: Iterator[Record]) -> Option[tuple[Record, ...]]:
+def _gathered(method: str, variants: Iterator[Record]) -> Variants:
     distinct = tuple(dict.fromkeys(islice(variants, _MAX_VARIANTS)))
     return Option(distinct, method, ", ".join(variant.variant or variant.sku or "" for variant in distinct[:10]))
 
 
-def _stated(page: Page) -> Option[tuple[Record, ...]]:
-    """A group's members, or else the offers of one product. Two syntaxes may list the same ones, so one is read."""
+def _of_platforms(page: Page) -> Iterator[Variants]:
+    for members in (woocommerce_variants(page), magento_variants(page)):
+        yield _gathered(STATE, (_variant(member, "") for member in members))
+
+
+def _stated(page: Page) -> Iterator[Variants]:
+    """A group's members, or else the offers of one product."""
     for product in stated_on(page).products:
         offers = product.children("offers")
         members = product.children("hasVariant") or [
             inner for one in offers for inner in one.children("offers") or [one]
         ]
         if len(members) > 1:
-            return _gathered(product.method, (_variant(member, product.text("name") or "") for member in members))
-    return Option((), "", "")
+            yield _gathered(product.method, (_variant(member, product.text("name") or "") for member in members))
 
 
-def _embedded(page: Page) -> Iterator[Option[tuple[Record, ...]]]:
-    if '"variants"' not in page.html and '"variations"' not in page.html and '"skus"' not in page.html:
-        return
+def _embedded(page: Page) -> Iterator[Variants]:
     for node in embedded_objects(page):
         members = next((value for key in _VARIANT_KEYS if isinstance(value := node.get(key), list)), [])
         name = item_of(node).text("name") or ""
-        yield _gathered("state", (_variant(item_of(one), name) for one in members if isinstance(one, dict)))
+        yield _gathered(STATE, (_variant(item_of(one), name) for one in members if isinstance(one, dict)))
 
 
-def _woocommerce(page: Page) -> Option[tuple[Record, ...]]:
-    forms = (form for form in page.root.iter("form") if form.get("data-product_variations"))
-    form = next((form for form in forms if not layout_of(page).elsewhere(form)), None)
-    members = None if form is None else decode_json(form.get("data-product_variations", ""))
-    if form is None or not isinstance(members, list):
-        return Option((), "", "")
-    labels = {option.get("value"): (option.text or "").strip() for option in form.iter("option")}
-    return _gathered("state", (_variation(one, labels) for one in members if isinstance(one, dict)))
-
-
-def _variation(node: dict[str, Any], labels: dict[str | None, str]) -> Record:
-    chosen = node["attributes"].values() if isinstance(node.get("attributes"), dict) else ()
-    name = " / ".join(labels.get(slug) or slug for slug in chosen if slug and isinstance(slug, str))
-    return replace(_variant(item_of(node), ""), variant=name or None)
-
-
-def _listed(page: Page) -> Iterator[Option[tuple[Record, ...]]]:
+def _listed(page: Page) -> Iterator[Variants]:
     """A drop-down whose entries give their prices: "Large - $24.00"."""
     for select in islice(page.root.iter("select"), 12):
         entries = [" ".join((option.text or "").split()) for option in islice(select.iter("option"), _MAX_VARIANTS)]

@@ -1,6 +1,7 @@
 """Real servers for the whole test run, and a fresh database for each test."""
 
 import itertools
+import json
 import os
 import subprocess
 import sys
@@ -85,6 +86,12 @@ def cli(environment):
     return lambda *arguments, **options: run_command(environment, *arguments, **options)
 
 
+@pytest.fixture
+def rows(cli):
+    """What a reporting command prints, as dictionaries."""
+    return lambda *arguments: [json.loads(line) for line in cli(*arguments, "--format", "jsonl").stdout.splitlines()]
+
+
 @pytest.fixture(scope="session")
 def demo_database_url(make_database, servers):
     """The database that `b2c-miner demo` leaves. Tests share it, so they must not change its offers."""
@@ -95,8 +102,8 @@ def demo_database_url(make_database, servers):
     return url
 
 
-def run_command(environment, *arguments, check=True, **options):
-    command = [sys.executable, "-m", "b2c_miner", *map(str, arguments)]
+def run_command(environment, *arguments, check=True, program="b2c_miner", **options):
+    command = [sys.executable, "-m", program, *map(str, arguments)]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=200, **options)
     assert not (check and done.returncode), done.stderr
     return done

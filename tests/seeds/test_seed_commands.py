@@ -1,12 +1,9 @@
-import json
-
-
-def test_loading_twice_changes_nothing_and_removing_forgets(cli, tmp_path):
+def test_loading_twice_changes_nothing_and_removing_forgets(cli, rows, tmp_path):
     file = tmp_path / "shops.csv"
     file.write_text("Website;Role;Shop name\nmaple.example;retailer;Maple\nhttps://elm.example/kettles;;\n")
 
     def stored():
-        return [json.loads(line) for line in cli("seeds", "list", "--format", "jsonl").stdout.splitlines()]
+        return rows("seeds", "list")
 
     assert "2 new" in cli("seeds", "load", file).stderr
     first = stored()

@@ -22,7 +22,7 @@ def check_url(url: str, allowed: Collection[str] = ()) -> list[str]:
 
 
 def safe_addresses(host: str, port: int, allowed: Collection[str] = ()) -> list[str]:
-    """Resolve a host, and refuse it unless each of its addresses is public or allowed. It blocks, and may raise OSError.
+    """Resolve a host, and refuse it unless each of its addresses is public or allowed. May raise OSError.
 
     `allowed` holds hosts, `host:port` pairs and networks such as `10.0.0.0/8`. Connect to one of the addresses that
     this returns: a second look-up of the name may give another.

@@ -26,6 +26,9 @@ MINER_STALL_SECONDS = 30.0
 MINER_STAY_UP = False
 MINER_SYNC_SECONDS = 10.0
 MINER_BATCH_SIZE = 40
+MINER_WRAPPERS = True
+MINER_WRAPPER_SAMPLE = 6
+MINER_WRAPPER_CHECK = 20
 MINER_ARCHIVE_DAYS = 90.0
 
 SCHEDULER = "b2c_miner.frontier.scheduler.Scheduler"
@@ -60,7 +63,8 @@ ITEM_PIPELINES = {
 EXTENSIONS = {
     "b2c_miner.extensions.profiles.Profiles": 0,
     "b2c_miner.extensions.discovery.Discovery": 0,
-    "b2c_miner.watchdog.Watchdog": 0,
+    "b2c_miner.extensions.watchdog.Watchdog": 0,
+    "b2c_miner.extensions.secrets.Secrets": 0,
     # Both consoles run any code that is sent to a local port.
     "scrapy.extensions.telnet.TelnetConsole": None,
     "scrapy.extensions.remote_control.RemoteControl": None,

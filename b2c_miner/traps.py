@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from b2c_miner.extraction import words
 
+LONGEST_LIST = 2000
 MOST_SEGMENTS = 15
 MOST_PARAMETERS = 6
 
@@ -30,6 +31,7 @@ PUNCTUATION = str.maketrans("", "", "-_")
 class Address:
     """A URL taken apart for the rules. Its words are in lower case, with no hyphens or underscores."""
 
+    host: str
     path: str
     segments: tuple[str, ...]
     parameters: dict[str, str]
@@ -40,12 +42,19 @@ class Address:
         path = unquote(parts.path).lower()
         segments = tuple(filter(None, SCRIPT_SUFFIX.sub("", path).translate(PUNCTUATION).split("/")))
         pairs = (unquote(pair).lower().partition("=") for pair in parts.query.split("&") if pair)
-        return cls(path, segments, {name.translate(PUNCTUATION): value for name, _, value in pairs})
+        return cls(
+            parts.netloc.lower(), path, segments, {name.translate(PUNCTUATION): value for name, _, value in pairs}
+        )
 
     @property
-    def selectors(self) -> set[str]:
+    def stem(self) -> str:
+        """The path with no page number."""
+        return PAGE_IN_PATH.sub("", self.path).rstrip("/")
+
+    @property
+    def selection(self) -> dict[str, str]:
         """The parameters that choose what is shown, as opposed to which page of it."""
-        return {name for name in self.parameters if not _is("paging", name)}
+        return {name: value for name, value in self.parameters.items() if not (value.isdigit() and _is("paging", name))}
 
     @property
     def is_paged(self) -> bool:
@@ -121,7 +130,7 @@ def switches(address: Address, origin: Address) -> bool:
 
 def narrows(address: Address, origin: Address) -> bool:
     """Whether a link is its own page with a parameter added, as a filter is under whatever name."""
-    return address.path == origin.path and address.selectors > origin.selectors
+    return address.stem == origin.stem and address.selection.keys() > origin.selection.keys()
 
 
 TRAPS: dict[str, Callable[[Address], bool]] = {

@@ -44,7 +44,8 @@ def site_at(url: str) -> str | None:
 def _site_of_origin(origin: str) -> str | None:
     try:
         parts = urlsplit(origin)
-        return site_of(origin) if parts.scheme in ("http", "https") and parts.hostname and "@" not in origin else None
+        is_web = parts.scheme in ("http", "https") and parts.hostname
+        return site_of(origin) if is_web and parts.port != 0 and "@" not in origin else None
     except ValueError:
         return None
 

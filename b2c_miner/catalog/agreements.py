@@ -9,7 +9,7 @@ from b2c_miner.catalog.reference import by_authority
 from b2c_miner.catalog.seeds import seeds
 from b2c_miner.catalog.taxonomy import categories_along, trail_of
 from b2c_miner.catalog.text import fold
-from b2c_miner.catalog.values import agree
+from b2c_miner.catalog.values import Value, agree
 from b2c_miner.catalog.vocabulary import Kind, Vocabulary, wording
 
 LEAST_EXAMPLES = 3
@@ -36,7 +36,7 @@ def agreements(members: Sequence[Member], vocabulary: Vocabulary) -> Iterator[Ag
 
 
 def _fields(one: Member, other: Member, vocabulary: Vocabulary) -> Iterator[Agreement]:
-    ours, theirs = one.profile.values, other.profile.values
+    ours, theirs = _stated(one), _stated(other)
     shipped = seeds("fields")
     for name in ours.keys() - theirs.keys() - shipped.keys():
         # Yes agrees with yes by chance.
@@ -48,6 +48,10 @@ def _fields(one: Member, other: Member, vocabulary: Vocabulary) -> Iterator[Agre
             is_alike = (field.type, field.unit) == (other_field.type, other_field.unit)
             if is_preferred and is_alike and agree(ours[name], theirs[other_name]):
                 yield Agreement(Kind.FIELD, name, other_name, str(ours[name])[:100])
+
+
+def _stated(member: Member) -> dict[str, Value]:
+    return {name: value for name, value in member.profile.values.items() if "label" in member.sources[name]}
 
 
 def _names(one: Member, other: Member, vocabulary: Vocabulary, gtin: str) -> Iterator[Agreement]:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from b2c_miner.catalog.dimensions import split_dimensions
 from b2c_miner.catalog.readings import LONGEST_TERM
 from b2c_miner.catalog.seeds import seeds
-from b2c_miner.catalog.segments import Context, Segment, segment_title
+from b2c_miner.catalog.segments import Context, Segment, expected_fields, segment_title
 from b2c_miner.catalog.text import fold
 from b2c_miner.catalog.units import Unit, find_unit
 from b2c_miner.catalog.values import FieldSpec, Value, ValueType, guess_field, parse_value
@@ -59,6 +59,7 @@ def describe(record: Record, context: Context) -> Description:
     kind = next(filter(None, map(vocabulary.kind_of, names)), None)
     segments = segment_title(record.title, context, known, kind)
     kind = next((str(each.value) for each in segments if each.field == "type"), kind)
+    specs = {spec.field.name: spec for spec in (_as_expected(spec, kind, vocabulary) for spec in specs.values())}
     _fill(specs, [Spec(vocabulary.fields[each.field], each.value, each.text, "title") for each in segments])
     if record.variant:
         specs |= {spec.field.name: spec for spec in _read_options(record.variant, specs, context, kind)}
@@ -137,6 +138,16 @@ def _typed(fields: list[FieldSpec], text: str, unit: Unit | None, vocabulary: Vo
         if value is not None:
             return Spec(each, value, text, "attribute")
     return Spec(fields[0], None, text, "attribute") if fields else None
+
+
+def _as_expected(spec: Spec, kind: str | None, vocabulary: Vocabulary) -> Spec:
+    """The "Volume" of a juice is its contents, and that of an oven its capacity."""
+    expected = expected_fields(kind)
+    if spec.label and spec.field.unit and spec.field.name not in expected:
+        for other in vocabulary.fields_called(spec.label):
+            if other.unit == spec.field.unit and other.name in expected:
+                return replace(spec, field=other)
+    return spec
 
 
 def _read_options(variant: str, specs: dict[str, Spec], context: Context, kind: str | None) -> Iterator[Spec]:

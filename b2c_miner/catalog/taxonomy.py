@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from b2c_miner.catalog.members import Member
 from b2c_miner.catalog.reference import by_authority
@@ -71,7 +72,7 @@ def spanning_tree(paths: Iterable[tuple[int, Sequence[str], float]]) -> dict[str
     """
     votes = defaultdict[tuple[str, str], dict[int, float]](dict)
     for site_id, keys, weight in paths:
-        for depth, edge in enumerate(zip(keys, keys[1:], strict=False)):
+        for depth, edge in enumerate(pairwise(keys)):
             # Between equals the deeper parent wins: "Electronics > Computers > Laptops" over "Electronics > Laptops".
             votes[edge][site_id] = max(votes[edge].get(site_id, 0), weight + depth / 100)
     parents: dict[str, str] = {}

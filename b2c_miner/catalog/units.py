@@ -72,7 +72,7 @@ def find_unit(spelling: str) -> Unit | None:
 
 def find_quantities(text: str) -> Iterator[tuple[Quantity, re.Match[str]]]:
     for match in _quantity_pattern().finditer(text):
-        if unit := find_unit(match["unit"]):
+        if (unit := find_unit(match["unit"])) and not _closes_a_quotation(match):
             yield Quantity(read_number(match["number"], whole=unit.whole), unit), match
 
 
@@ -100,10 +100,15 @@ def unit_pattern() -> str:
     return rf"(?!in[ -]1\b)(?:{'|'.join(spellings)})(?:(?<=[\"”″'%])|(?![^\W_]|/[hs]\b)|(?=x\d))"
 
 
+def _closes_a_quotation(match: re.Match[str]) -> bool:
+    """An inch mark follows a small number, which the quotation mark after "Edition 2017" does not."""
+    return match["unit"] in '"”' and bool(re.match(r"0\d|\d{4}|[2-9]\d\d", match["number"]))
+
+
 @cache
 def _quantity_pattern() -> re.Pattern[str]:
     # The look-behind keeps out the end of a code ("i5-1335W") but lets in a multiplier ("6x330ml").
-    start = r"(?=[\d.½¼¾])(?:(?<![\w.])(?<!\d,)(?<![^\W\d]\d-)|(?<=\dx)|(?<=\sx))"
+    start = r"(?=[\d.½¼¾])(?:(?<![\w.])(?<!\d,)(?<![^\W\d]\d-)(?!(?<=[^\W\d]-)\d{3,})|(?<=\dx)|(?<=\sx))"
     return re.compile(rf"{start}(?P<number>{NUMBER})[\s-]?(?P<unit>{unit_pattern()})", re.IGNORECASE)
 
 

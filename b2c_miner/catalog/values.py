@@ -82,7 +82,10 @@ def format_value(field: FieldSpec, value: Value) -> str:
         return value
     if field.unit == "GB" and value >= 1000 and value % 500 == 0:
         return f"{value / 1000:g} TB"
-    number = f"{value:.3g}" if abs(value) < 1 else f"{value:.2f}".rstrip("0").rstrip(".")
+    if field.unit == "W" and value >= 10_000:
+        return f"{value / 1000:,.0f} kW"
+    grouping = "," if field.unit and value >= 10_000 else ""
+    number = f"{value:.3g}" if abs(value) < 1 else f"{value:{grouping}.2f}".rstrip("0").rstrip(".")
     return f"{number} {field.unit}" if field.unit else number
 
 

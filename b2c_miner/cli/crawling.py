@@ -69,16 +69,15 @@ class Progress(Observer):
 
 @contextmanager
 def live_progress() -> Iterator[Progress]:
-    """While it lasts, SIGTERM stops a run as cleanly as Ctrl-C does."""
+    """From here on, SIGTERM stops the process as cleanly as Ctrl-C does."""
     live = Live(console=console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if live.console.is_terminal:
             live.start()
         yield Progress(live)
     finally:
         live.stop()
-        signal.signal(signal.SIGTERM, previous)
 
 
 def print_summary(report: Report) -> None:

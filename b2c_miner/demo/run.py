@@ -9,7 +9,7 @@ from b2c_miner.storage import sites
 from b2c_miner.storage.database import Database
 
 SHOPS = ("norvane", "brightcart", "ohmstead", "pennywatt", "axleworth")
-SETTINGS = {"MINER_DELAY": 0}
+SETTINGS = {"MINER_DELAY": 0, "MINER_THUMBNAILS": True}
 
 
 def run_demo(database: Database, observer: jobs.Observer) -> jobs.Report:

@@ -5,7 +5,6 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 from parsel import Selector
-from w3lib.encoding import html_to_unicode
 
 MOST_TRAILS = 2000
 
@@ -15,9 +14,9 @@ _ITEMS = (
 )
 
 
-def menu_trails(body: bytes, content_type: str | None) -> Iterator[tuple[str, ...]]:
+def menu_trails(html: str) -> Iterator[tuple[str, ...]]:
     """The labels that lead to each innermost entry of a nested menu."""
-    root = Selector(text=html_to_unicode(content_type, body)[1], type="html").root
+    root = Selector(text=html, type="html").root
     for item in islice(root.xpath(_ITEMS), MOST_TRAILS):
         yield tuple(map(_label, reversed([item, *item.iterancestors("li")])))
 

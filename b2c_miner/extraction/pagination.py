@@ -78,7 +78,7 @@ def _named(page: Page) -> Iterator[_Control]:
     phrases = words.words("lists", "next")
     for link in page.root.iter("link", "a"):
         if link.get("rel") == "next":
-            yield _Control(link, 3.5, "rel=next")
+            yield _Control(link, 12 if link.tag == "link" and _leads_to_page(link) else 3.5, "rel=next")
         elif link.tag == "a" and _may_turn_page(link.get("href")):
             if (link.get("aria-label") or link.get("title") or "").lower().strip(_TRIMMED) in phrases:
                 yield _Control(link, 2.5, "labelled as next")
@@ -100,12 +100,12 @@ def _worded(page: Page) -> Iterator[_Control]:
     text = page.text
     phrases, more = words.words("lists", "next"), words.words("lists", "more")
     for run in {run for run in text.runs if len(run) <= _MAX_LABEL}:
-        label = run.lower().strip(_TRIMMED)
+        label = run.lower().strip(f"{_TRIMMED}0123456789")
         if label in phrases:
             mark, reason = 2.5, "says next"
         elif label in more:
             mark, reason = 1.0, "offers more"
-        elif not label and (run in _ARROWS or run in _DOUBLE_ARROWS):
+        elif run in _ARROWS or run in _DOUBLE_ARROWS:
             mark, reason = 1.5 if run in _ARROWS else 1.0, "an arrow"
         else:
             continue
@@ -174,7 +174,9 @@ def _address_evidence(page: Page, url: str) -> dict[str, float]:
         return {"its address skips pages": -1.5}
     if number is not None or _OFFSET.search(url):
         return {"its address has a page or an offset": 1.0}
-    return {} if _stem(url) == _stem(page.url) or any(map(str.isdecimal, url[-12:])) else {"another address": -1.5}
+    if _stem(url) == _stem(page.url):
+        return {"the same path": 0.5}
+    return {} if any(map(str.isdecimal, url[-12:])) else {"another address": -1.5}
 
 
 @per_page
@@ -184,8 +186,9 @@ def _current_number(page: Page) -> int:
 
 
 def _number_in(url: str) -> int | None:
-    found = _PAGE_NUMBER.findall(url[:2000])
-    return int(found[-1]) if found else None
+    """A parameter of its own outranks a number inside another's value, as in "page=2&ref=from_pg_1"."""
+    found = max(_PAGE_NUMBER.finditer(url[:2000]), key=lambda one: (one[0][0] in "?&", one.start()), default=None)
+    return int(found[1]) if found else None
 
 
 def _stem(url: str) -> str:

@@ -50,6 +50,7 @@ class Priority(IntEnum):
     NEXT_PAGE = 40
     RECORD = 30
     SITEMAP = -3
+    FILTER = -10
 
 
 @dataclass(frozen=True, slots=True)

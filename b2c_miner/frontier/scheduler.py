@@ -18,7 +18,7 @@ from b2c_miner.frontier.model import Entry, Lease
 from b2c_miner.frontier.session import Session
 
 # With these, the keys that start with `miner_` travel through Redis. The rest, such as a proxy's password, stay here.
-CARRIED_META = frozenset({"depth", "redirect_times", "redirect_urls", "retry_times"})
+CARRIED_META = frozenset({"depth", "redirect_reasons", "redirect_times", "redirect_urls", "retry_times"})
 
 
 def lease_of(request: Request | Response | Failure) -> Lease:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from b2c_miner import local
 from b2c_miner.frontier import Frontier, plans
 from b2c_miner.frontier.client import UNAVAILABLE
 from b2c_miner.jobs.crew import Crew
@@ -70,8 +71,12 @@ def _run(
             has_work = bool(passes.unfinished(cursor, job=job))
 
         def show_progress() -> None:
-            with suppress(DatabaseUnavailableError, *UNAVAILABLE):  # the workers say so, and wait
+            try:
                 observer.progress(read_report(database, frontier, job, since))
+            except (DatabaseUnavailableError, *UNAVAILABLE):
+                # The workers say so, and wait. Asking for a private server's address starts it again.
+                local.database_url()
+                local.redis_url()
 
         is_interrupted = _see_through(Crew(job, settings, workers * has_work, observer.say), show_progress, observer)
         return replace(read_report(database, frontier, job, since, is_final=True), is_interrupted=is_interrupted)

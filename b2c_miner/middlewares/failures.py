@@ -1,5 +1,8 @@
 """The ways in which a request ends without a page, and the few words that report each."""
 
+import zlib
+from gzip import BadGzipFile
+
 from scrapy import exceptions
 from scrapy.core.downloader.handlers.http11 import TunnelError
 from scrapy.exceptions import IgnoreRequest
@@ -32,6 +35,7 @@ NETWORK_ERRORS: dict[type[BaseException], str] = {
     ConnectError: "no connection",
     TunnelError: "proxy refused",
 }
+DECODING_ERRORS = (BadGzipFile, EOFError, zlib.error)
 
 
 def is_network_error(error: BaseException) -> bool:
@@ -44,6 +48,8 @@ def describe(error: BaseException | None) -> str | None:
         return str(error)
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in str(error):
         return "too large"
+    if isinstance(error, DECODING_ERRORS):
+        return "corrupt body"
     if isinstance(error, IgnoreRequest):
         return str(error) or "ignored"
     if isinstance(error, exceptions.DownloadFailedError) and any(

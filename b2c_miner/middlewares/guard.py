@@ -1,4 +1,4 @@
-"""The address guard. It is also the reactor's resolver, so a connection can only go to an address that it has vetted."""
+"""The address guard. It is also the reactor's resolver, so connections go only to addresses that it has vetted."""
 
 import asyncio
 from collections.abc import Sequence

@@ -21,7 +21,6 @@ from b2c_miner.frontier import Entry, Priority, Scope, signals
 from b2c_miner.items import PageItem
 from b2c_miner.record import Extraction, PageKind
 from b2c_miner.spiders.base import spider_of
-from b2c_miner.spiders.links import LONGEST_LIST
 from b2c_miner.storage import ingest
 from b2c_miner.storage.capture import Capture
 from b2c_miner.urls import site_at
@@ -44,7 +43,7 @@ class Documents:
         return cls(crawler)
 
     async def process_item(self, item: PageItem) -> PageItem:
-        """A file may make many captures. The item carries the one that is the file's own, and the rest are stored here."""
+        """A file may make many captures. The item carries the first, and the rest are stored here."""
         if item.page or item.extraction or item.response.status != HTTPStatus.OK:
             return item
         async with self._readers:
@@ -69,7 +68,7 @@ class Documents:
         entry = item.lease.entry
         assert entry
         number, depth = entry.meta.get("miner_page", 1) + 1, entry.meta.get("depth", 0) + 1
-        if entry.scope >= Scope.LIST and number <= LONGEST_LIST:
+        if entry.scope >= Scope.LIST and number <= traps.LONGEST_LIST:
             pages = self._admitted(item, [readings[0].extraction.next_page])
             self._push(item, [Entry(url, entry.scope, Priority.NEXT_PAGE, {"miner_page": number}) for url in pages])
         if entry.scope == Scope.SITE and depth <= self.spider.settings.getint("MINER_DEPTH_LIMIT"):

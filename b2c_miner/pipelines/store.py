@@ -3,17 +3,23 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from http import HTTPStatus
 from typing import NamedTuple, Self
 
 from scrapy.crawler import Crawler
 
+from b2c_miner.frontier import signals
+from b2c_miner.frontier.plans import is_home
 from b2c_miner.items import PageItem
+from b2c_miner.record import PageKind
 from b2c_miner.spiders.base import spider_of
 from b2c_miner.storage import ingest, passes
 from b2c_miner.storage.capture import Capture
 from b2c_miner.storage.sql import Cursor
+from b2c_miner.urls import item_key
 
 LINGER_SECONDS = 0.25
+PERMANENT = frozenset({HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT})
 
 
 class Waiting(NamedTuple):
@@ -30,22 +36,42 @@ class Store:
         self._waiting: list[Waiting] = []
         self._is_full = asyncio.Event()
         self._writing: asyncio.Task[None] | None = None
+        crawler.signals.connect(self._note_withdrawal, signals.page_read)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
     async def process_item(self, item: PageItem) -> PageItem:
-        waiting = Waiting(item.capture(), asyncio.get_running_loop().create_future())
+        capture = item.capture()
         item.page = None  # the tree is ten times the size of the body
+        await self._commit(capture)
+        item.lease.outcome.tally["records"] += len(capture.extraction.records)
+        return item
+
+    async def _note_withdrawal(self, item: PageItem) -> None:
+        """Many shops send the URL of a withdrawn product, for good, to its category or their home page."""
+        reasons = item.response.meta.get("redirect_reasons")
+        if not reasons or not PERMANENT.issuperset(reasons):
+            return
+        url = item.response.meta["redirect_urls"][0]
+        is_list = item.extraction and item.extraction.kind == PageKind.LIST
+        if (is_list or is_home(item.url)) and item_key(url) != item_key(item.url):
+            pass_id = item.lease.site_pass.id
+            await self._commit(
+                Capture(
+                    site_id=item.site.id, url=url, fetched_at=item.fetched_at, status=HTTPStatus.GONE, pass_id=pass_id
+                )
+            )
+
+    async def _commit(self, capture: Capture) -> None:
+        waiting = Waiting(capture, asyncio.get_running_loop().create_future())
         self._waiting.append(waiting)
         if len(self._waiting) >= self._batch_size:
             self._is_full.set()
         if not self._writing or self._writing.done():
             self._writing = asyncio.create_task(self._write_all())
         await waiting.committed
-        item.lease.outcome.tally["records"] += len(waiting.capture.extraction.records)
-        return item
 
     async def _write_all(self) -> None:
         while self._waiting:

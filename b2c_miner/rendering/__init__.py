@@ -1,4 +1,4 @@
-"""Pages that scripts build, rendered in the machine's Chromium. Its modules need the `render` extra; this one does not."""
+"""Rendering in the machine's Chromium. The other modules here need the `render` extra."""
 
 import shutil
 from importlib.util import find_spec

@@ -14,7 +14,7 @@ from scrapy.exceptions import DontCloseSpider
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from b2c_miner.frontier import EVERY_JOB, Frontier, Lease, Queue, Scope, signals
+from b2c_miner.frontier import EVERY_JOB, Entry, Frontier, Lease, Queue, Scope, signals
 from b2c_miner.frontier.scheduler import Scheduler, lease_of
 from b2c_miner.frontier.session import Session
 from b2c_miner.items import PageItem
@@ -22,7 +22,8 @@ from b2c_miner.middlewares.failures import PutBack, Skipped, describe
 from b2c_miner.patience import patiently
 from b2c_miner.spiders import sitemaps
 from b2c_miner.spiders.keeper import Keeper
-from b2c_miner.spiders.links import Links, Origin
+from b2c_miner.spiders.links import Links
+from b2c_miner.spiders.origin import Origin
 from b2c_miner.storage import passes, sites
 from b2c_miner.storage.database import Database, DatabaseUnavailableError
 from b2c_miner.storage.sql import Cursor
@@ -96,9 +97,10 @@ class MinerSpider(Spider):
             )
             return site
 
-        site = await self.query(begin)
-        await self.keeper.open_site(site.id)
-        return site
+        while True:  # again if the pass that it joined was just closing
+            site = await self.query(begin)
+            if await self.keeper.open_site(site.id):
+                return site
 
     async def take_turn(self, site: sites.Site) -> None:
         """Wait for a turn in the site's pace, before a side request."""
@@ -114,7 +116,8 @@ class MinerSpider(Spider):
     async def parse(self, response: Response, **kwargs: Any) -> PageItem | None:
         lease = lease_of(response)
         if "miner_sitemap" in response.meta:
-            return self._read_sitemap(response, lease)
+            self._read_sitemap(response, lease)
+            return None
         item = PageItem(response, lease, response.meta.pop("page", None), response.meta.get("probability", 0.0))
         if response.status not in (HTTPStatus.OK, HTTPStatus.NOT_MODIFIED):
             _fail(lease, f"HTTP {response.status}")
@@ -128,13 +131,11 @@ class MinerSpider(Spider):
 
     async def follow(self, item: PageItem) -> None:
         """Queue the links of a page that has been read as far as it will be."""
-        assert item.page
-        entry, site_pass = item.lease.entry, item.lease.site_pass
-        assert entry
-        entries = self.links.choose(item)
-        if "miner_seed" in entry.meta and entry.scope == Scope.SITE and self.settings.getbool("MINER_SITEMAPS"):
-            entries.append(sitemaps.first_entry(item.url, Origin.of(item).locale))
-        self.frontier.push(site_pass.site.key, entries)
+        origin = Origin(item)
+        entries = self.links.choose(origin)
+        if "miner_seed" in origin.meta and origin.scope == Scope.SITE and self.settings.getbool("MINER_SITEMAPS"):
+            entries.append(sitemaps.first_entry(item.url, origin.locale))
+        self._queue(item.lease, entries)
         await self.crawler.signals.send_catch_log_async(signals.page_read, item=item)
 
     def failed(self, failure: Failure) -> None:
@@ -148,15 +149,14 @@ class MinerSpider(Spider):
             _fail(lease, reason, is_by_choice=isinstance(error, Skipped))
 
     def _read_sitemap(self, response: Response, lease: Lease) -> None:
-        if response.status != HTTPStatus.OK:
-            return lease.outcome.skip("missing sitemap")
         try:
-            entries = [
-                self.links.ranked(lease.site_pass, one) for one in sitemaps.entries(response, self.links.documents)
-            ]
+            self._queue(lease, list(sitemaps.entries(response, self.links.documents)))
         except sitemaps.UnreadableSitemapError:
-            return lease.outcome.skip("unreadable sitemap")
-        return self.frontier.push(lease.site_pass.site.key, entries)
+            lease.outcome.skip("missing or unreadable sitemap")
+
+    def _queue(self, lease: Lease, entries: list[Entry]) -> None:
+        site_pass = lease.site_pass
+        self.frontier.push(site_pass.site.key, [self.links.ranked(site_pass, entry) for entry in entries])
 
     def _stay_up_if_asked(self) -> None:
         if self.settings.getbool("MINER_STAY_UP"):

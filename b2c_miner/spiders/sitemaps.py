@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from gzip import BadGzipFile
+from http import HTTPStatus
 from urllib.parse import urljoin, urlsplit
 
 from lxml.etree import XMLSyntaxError
@@ -46,6 +47,8 @@ def entries(response: Response, documents: set[str]) -> Iterator[Entry]:
 
 def _read(response: Response) -> tuple[bool, Iterator[tuple[str, datetime | None]]]:
     """Whether it lists other sitemaps, and each URL that it lists with its `lastmod`."""
+    if response.status != HTTPStatus.OK:
+        raise UnreadableSitemapError
     if urlsplit(response.url).path == "/robots.txt":
         named = list(sitemap_urls_from_robots(response.body, base_url=response.url))
         return True, ((url, None) for url in named or [urljoin(response.url, "/sitemap.xml")])

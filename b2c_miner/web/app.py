@@ -29,7 +29,7 @@ def create_app(database: Database) -> Flask:
     app.url_map.converters["id"] = IdConverter
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(formatting.FILTERS, with_filter=with_filter)
-    app.jinja_env.globals.update(visitor=visitor, page_link=page_link, zip=zip)
+    app.jinja_env.globals.update(visitor=visitor, page_link=page_link)
     secure(app)
     handle_errors(app)
     for module in (home, results, products, reports, verticals, watches, auth, account, admin, files, api):

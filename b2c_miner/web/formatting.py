@@ -1,16 +1,20 @@
 """Template filters: values as people read them, and crawled addresses made safe to link to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from itertools import zip_longest
 
 from babel.dates import format_timedelta
 from babel.numbers import format_currency, format_decimal
 from flask import url_for
 
 from b2c_miner import thumbnails
+from b2c_miner.search.answers import Cell, Column, Table
 
 LOCALE = "en"
+IN_EVERY_TABLE = {"product", "title", "image", "price", "currency", "shops"}
+ONE_OF_A_KIND = {"product", "title", "image", "description", "url", "gtin", "mpn", "sku", "first_seen", "last_seen"}
 
 
 def money(amount: Decimal | float | None, currency: str | None = None, *, whole: bool = False) -> str:
@@ -53,6 +57,22 @@ def picture_address(url: str | None) -> str | None:
     return url if url and url.lower().startswith("https://") else None
 
 
+def records(table: Table) -> list[tuple[int | None, dict[str, Cell]]]:
+    """Each row by column name, with the product that it is about."""
+    return list(zip_longest(table.product_ids, (dict(zip(table.names, row, strict=True)) for row in table.rows)))
+
+
+def as_columns(fields: Iterable[Column]) -> list[Column]:
+    """Those that a user can add to a table of products."""
+    return [field for field in fields if field.name not in IN_EVERY_TABLE]
+
+
+def as_facets(fields: Iterable[Column]) -> list[Column]:
+    """Those whose values several products can share."""
+    return [field for field in fields if field.name not in ONE_OF_A_KIND]
+
+
 FILTERS: Mapping[str, Callable[..., object]] = {
-    function.__name__: function for function in (money, ago, day, counted, web_address, picture_address)
+    function.__name__: function
+    for function in (money, ago, day, counted, web_address, picture_address, records, as_columns, as_facets)
 }

@@ -1,13 +1,14 @@
 """The state of a page of results, all of which is in its URL, and the links that lead on from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from flask import request, url_for
 
 from b2c_miner.search import editing
 from b2c_miner.search.answers import Chip
-from b2c_miner.search.syntax import parse
+from b2c_miner.search.syntax import Call, Filter, parse
 
 VIEWS = {"list": "List", "grid": "Thumbnails", "table": "Table", "records": "Full records", "shops": "Shop by shop"}
 
@@ -16,8 +17,8 @@ VIEWS = {"list": "List", "grid": "Thumbnails", "table": "Table", "records": "Ful
 class Listing:
     query: str
     view: str
-    fixed: str = ""
-    """The query that a vertical page starts from."""
+    scope: str = ""
+    """A vertical page's own query, which holds whatever a visitor adds."""
     facets: Sequence[str] = ()
 
     def link(self, query: str | None = None, *, view: str | None = None) -> str:
@@ -25,14 +26,20 @@ class Listing:
         return url_for(request.endpoint or "", **(request.view_args or {}), **arguments)  # type: ignore[arg-type]
 
     def sorted_link(self, key: str) -> str:
-        return self.link(editing.with_filter(self.query, "sort", key))
+        return self.link(editing.with_filter(self.query, "sort", *filter(None, [key])))
 
     def columns_link(self, columns: Sequence[str]) -> str:
         return self.link(editing.with_filter(self.query, "show", *columns), view="table")
 
     def can_remove(self, chip: Chip) -> bool:
-        """A visitor removes what they added, not what makes the page what it is."""
-        return not _terms(self.fixed) & (_terms(self.query) - _terms(chip.without))
+        """Order and columns have controls of their own."""
+        return bool(set(_conditions(self.query)) - {*_conditions(chip.without), *_conditions(self.scope)})
+
+    def within_scope(self) -> Self:
+        """A facet on one of the scope's own fields replaces the scope's filter, which must then come back."""
+        kept = _conditions(self.query)
+        lost = (condition for condition in _conditions(self.scope) if condition not in kept)
+        return replace(self, query=editing.refine(self.query, " ".join(lost)))
 
     def edited(self) -> str | None:
         """The query after one of the page's small forms was sent; None when none was."""
@@ -41,12 +48,16 @@ class Listing:
             return editing.refine(self.query, arguments["within"])
         if "range" in arguments:
             return editing.with_range(self.query, arguments["range"], arguments["low"], arguments["high"])
-        if "sort" in arguments:
-            return editing.with_filter(self.query, "sort", *filter(None, [arguments["sort"]]))
         if "show" in arguments:
             return editing.with_filter(self.query, "show", *filter(None, arguments.getlist("show")))
         return None
 
 
-def _terms(query: str) -> set[str]:
-    return {query[slice(*term.span)] for term in parse(query)}
+def _conditions(query: str) -> list[str]:
+    terms = (term for term in parse(query) if not (isinstance(term, Filter) and _is_presentation(term)))
+    return [query[slice(*term.span)] for term in terms]
+
+
+def _is_presentation(term: Filter) -> bool:
+    is_figure = any(isinstance(value, Call) for value in term.values)
+    return term.name.lower() in ("sort", "show") and not is_figure

@@ -1,16 +1,17 @@
 """The numbers that describe a pair of records to the model. Each is the same whichever record comes first."""
 
 import math
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Container, Iterable, Set
 from itertools import pairwise
-from os.path import commonprefix
+from string import ascii_lowercase
 from typing import TypeVar
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, JaroWinkler, Prefix
 
+from b2c_miner.catalog.matching.doubts import doubts
 from b2c_miner.catalog.matching.profile import Profile
-from b2c_miner.catalog.matching.variants import conflicts, doubts
+from b2c_miner.catalog.matching.variants import conflicts
 from b2c_miner.catalog.values import agree
 
 Features = dict[str, float]
@@ -48,7 +49,7 @@ def _wording(left: Profile, right: Profile, rarity: Rarity) -> Features:
         "shared_weight": weight(left.atoms & right.atoms),
         "edit_similarity": Indel.normalized_similarity(left.squashed, right.squashed),
         "set_similarity": fuzz.token_set_ratio(ours, theirs),
-        "common_opening": len(commonprefix([left.squashed, right.squashed])),
+        "common_opening": Prefix.similarity(left.squashed, right.squashed),
     }
 
 
@@ -92,8 +93,16 @@ def _leftovers(one: Profile, other: Profile, rarity: Rarity) -> Features:
             (len(word) for word in one.words if rarity(word) > 7 and word in other.haystack), default=0
         ),
         "mpn_found": fuzz.partial_ratio(one.mpn, other.haystack[:200]) if one.mpn else UNKNOWN,
+        "numbers_found": _share(one.code_numbers, other.haystack),
+        "description_found": _share(one.description_words, other.all_words),
+        "absent_rare_words": sum(rarity(word) > 7 for word in letters),
+        "absent_last": bool(one.sequence) and one.sequence[-1] in absent,
         "brand_found": fuzz.partial_ratio(one.brand, other.haystack[:200]) if one.brand else UNKNOWN,
     }
+
+
+def _share(words: Set[str], container: Container[str]) -> float:
+    return sum(word in container for word in words) / len(words) if words else UNKNOWN
 
 
 def _appears(word: str, other: Profile) -> bool:
@@ -116,6 +125,8 @@ def _codes(left: Profile, right: Profile) -> Features:
         **_closest("code", left.codes, right.codes),
         **_closest("sibling", ours, theirs),
         **_closest("mpn", {left.mpn} - {""}, {right.mpn} - {""}),
+        **_endings(left, right),
+        "shared_longest_number": max(map(len, left.code_numbers & right.code_numbers), default=0),
         "shared_codes": len(left.codes & right.codes),
         "replaced_numbers": _replaced(left, right, str.isdigit),
         "replaced_words": _replaced(left, right, str.isalpha),
@@ -129,11 +140,31 @@ def _closest(name: str, ours: Set[str], theirs: Set[str]) -> Features:
     if not ranked:
         return {f"{name}_{aspect}": UNKNOWN for aspect in aspects}
     similarity, _, one, other = max(ranked)
-    prefix = len(commonprefix([one, other]))
+    prefix = Prefix.similarity(one, other)
     tails = sorted((len(one) - prefix, len(other) - prefix))
     digits = Indel.normalized_similarity(*("".join(filter(str.isdigit, code)) for code in (one, other)))
     return {
         f"{name}_{aspect}": value for aspect, value in zip(aspects, (similarity, prefix, *tails, digits), strict=True)
+    }
+
+
+def _endings(left: Profile, right: Profile) -> Features:
+    """Codes that differ only in their last letters often abbreviate a colour there: "x100bk", "x100blk", "x100w"."""
+    stems = [(Prefix.similarity(one, other), one, other) for one in left.codes for other in right.codes if one != other]
+    length, one, other = max(stems, default=(0, "", ""))
+    stem = len(one[:length].rstrip(ascii_lowercase))
+    ours, theirs = one[stem:], other[stem:]
+    if stem < 3 or not (ours + theirs).isalpha():
+        return {"ending_similarity": UNKNOWN, "ending_names_colour": UNKNOWN, "ending_within": UNKNOWN}
+    named = [
+        colour[0].lower() in ending
+        for ending, colours in ((one[length - 1 :], right.colours), (other[length - 1 :], left.colours))
+        for colour in colours
+    ]
+    return {
+        "ending_similarity": Indel.normalized_similarity(ours, theirs),
+        "ending_names_colour": sum(named) / len(named) if named else UNKNOWN,
+        "ending_within": Indel.distance(ours, theirs) == abs(len(ours) - len(theirs)),
     }
 
 
@@ -161,6 +192,12 @@ def _facts(left: Profile, right: Profile) -> Features:
         "same_colours": len(left.colours & right.colours) if left.colours and right.colours else UNKNOWN,
         "conflicts": len(set(conflicts(left, right))),
         "doubts": len(set(doubts(left, right))),
+        "brand_similarity": JaroWinkler.similarity(left.brand, right.brand) if left.brand and right.brand else UNKNOWN,
+        "same_quantities": sum(
+            any(agree(ours, theirs) for theirs in right.quantities.get(family, ()))
+            for family, numbers in left.quantities.items()
+            for ours in numbers
+        ),
         **_prices(left, right),
     }
 

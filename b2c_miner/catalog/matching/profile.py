@@ -18,6 +18,7 @@ from b2c_miner.gtin import gtin14
 from b2c_miner.record import Record
 
 LONGEST_DESCRIPTION = 600
+PARTS = ("cpu", "gpu", "resolution", "os")
 NAMING = ("brand", "model", "type", "colour", "material", "gender", "flavour")
 
 _WORD = re.compile(r"\d+\.\d+|[^\W_]+")
@@ -73,8 +74,7 @@ class Profile:
     @cached_property
     def atom_sequence(self) -> list[str]:
         """Words cut where letters meet digits, so that "16GB" equals "16 GB"."""
-        atoms = _ATOM.findall(" ".join(self.sequence))
-        return [atom.rstrip("0").rstrip(".") if "." in atom else atom for atom in atoms]
+        return _atoms(_ATOM.findall(" ".join(self.sequence)))
 
     @cached_property
     def atoms(self) -> frozenset[str]:
@@ -95,12 +95,25 @@ class Profile:
     @cached_property
     def codes(self) -> frozenset[str]:
         """What may be a model code: letters with digits, or a long number, that is not a quantity."""
-        text = self.title
-        for _, span in self._quantities:
-            text = text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
-        chunks = [squash(chunk) for chunk in _CHUNK.findall(text) if _DIGIT.search(chunk)]
+        chunks = [squash(chunk) for chunk in _CHUNK.findall(self._without_quantities) if _DIGIT.search(chunk)]
         codes = {chunk for chunk in chunks if len(chunk) >= (5 if chunk.isdigit() else 3)}
         return frozenset(codes | {self.mpn} if len(self.mpn) >= 3 else codes)
+
+    @cached_property
+    def own_codes(self) -> frozenset[str]:
+        """Without those of its parts, which many products share."""
+        parts = " ".join(squash(str(self.values.get(name, ""))) for name in PARTS)
+        return frozenset(code for code in self.codes if code not in parts)
+
+    @cached_property
+    def code_numbers(self) -> frozenset[str]:
+        """The runs of digits in its codes, which survive a shop's own prefixes and padding."""
+        return frozenset(run for code in self.codes for run in re.findall(r"[1-9]\d{2,}", code))
+
+    @cached_property
+    def name_atoms(self) -> list[str]:
+        """The title's letters and numbers in order, with a bar for each quantity."""
+        return _atoms(re.findall(rf"{_ATOM.pattern}|\|", plain(self._without_quantities)))
 
     @cached_property
     def description_words(self) -> frozenset[str]:
@@ -139,6 +152,13 @@ class Profile:
             for quantity, match in find_quantities(self.title)
         ]
 
+    @cached_property
+    def _without_quantities(self) -> str:
+        text = self.title
+        for _, (start, end) in reversed(self._quantities):
+            text = f"{text[:start]} | {text[end:]}"
+        return text
+
     @property
     def _description(self) -> str:
         return (self.record.description or "")[:LONGEST_DESCRIPTION]
@@ -153,3 +173,7 @@ class Profile:
             if (preferred := fold(value)).isalpha():
                 return singular(preferred)
         return singular(word) if word.isalpha() else word
+
+
+def _atoms(pieces: list[str]) -> list[str]:
+    return [piece.rstrip("0").rstrip(".") if "." in piece else piece for piece in pieces]

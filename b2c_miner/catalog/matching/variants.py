@@ -9,6 +9,7 @@ from b2c_miner.catalog.seeds import seeds
 from b2c_miner.catalog.text import fold
 from b2c_miner.catalog.values import Value, agree
 
+_AMOUNTS = {"kg": "weight", "l": "volume", "GB": "capacity"}
 _SIZE_LETTERS = {"small": "s", "medium": "m", "large": "l", "2xl": "xxl", "3xl": "xxxl"}
 
 
@@ -16,26 +17,21 @@ def conflicts(left: Profile, right: Profile) -> Iterator[str]:
     """The respects in which both records speak, and disagree."""
     for name in _varying_fields():
         if name in left.values and name in right.values and _differ(name, left, right):
-            yield name
+            yield left.vocabulary.fields[name].label.lower()
     if left.colours - right.colours and right.colours - left.colours:
         yield "colour"
     for family in sorted(left.quantities.keys() & right.quantities.keys()):
         ours, theirs = left.quantities[family], right.quantities[family]
-        if _unmatched(ours, theirs, family) and _unmatched(theirs, ours, family) and not _same_total(left, right):
-            yield f"quantity in {family}"
+        if not (_unmatched(ours, theirs, family) and _unmatched(theirs, ours, family)) or _same_total(left, right):
+            continue
+        # Under one code, 350 W and 1200 W are the rated and the peak power. 350 g and 1200 g are still two packs.
+        if family in _AMOUNTS or not share_a_code(left, right) or left.name_atoms == right.name_atoms:
+            yield _AMOUNTS.get(family, "measurement")
 
 
-def doubts(left: Profile, right: Profile) -> Iterator[str]:
-    """The respects in which one record names a variant and the other is silent."""
-    if ("pack" in left.values) != ("pack" in right.values):
-        packed, other = (left, right) if "pack" in left.values else (right, left)
-        count = packed.values["pack"]
-        if count != 1 and f"{count:g}" not in other.all_words:
-            yield "pack"
-    for word in seeds("words")["editions"]:
-        for one, other in ((left, right), (right, left)):
-            if word in one.words and word not in other.all_words and (len(word) < 3 or word not in other.squashed):
-                yield f"edition {word}"
+def share_a_code(left: Profile, right: Profile) -> bool:
+    pairs = ((left, right), (right, left))
+    return any(len(code) >= 5 and code in other.haystack for one, other in pairs for code in one.own_codes)
 
 
 def _differ(name: str, left: Profile, right: Profile) -> bool:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from b2c_miner.catalog.matching.doubts import doubts
 from b2c_miner.catalog.matching.model import Model, shipped_model
 from b2c_miner.catalog.matching.profile import Profile
-from b2c_miner.catalog.matching.variants import conflicts, doubts
+from b2c_miner.catalog.matching.variants import conflicts
 from b2c_miner.record import PRODUCT
 
 BY_GTIN = 0.999
@@ -13,6 +14,9 @@ BY_MPN = 0.99
 BY_WORDING = 0.98
 MERGE = 0.75
 """A wrong merge is worse than a missed one, so a merge takes more than even odds."""
+SAME_NAMED_TITLE = 0.9
+SAME_TITLE = 0.6
+"""Without a brand, two shops' "Blue mug" need not be one mug."""
 DOUBTFUL = 0.45
 REVIEW = 0.4
 DIFFERENT = 0.02
@@ -55,8 +59,11 @@ def by_wording(left: Profile, right: Profile, model: Model | None = None) -> Ver
     if not left.words or not right.words:
         return Verdict(DIFFERENT, "no title")
     probability = min((model or shipped_model()).probability(left, right), BY_WORDING)
+    if left.atoms == right.atoms and not _codes_differ(left, right):
+        # The model learned from titles that hold model codes, and is unsure of those without.
+        probability = max(probability, SAME_NAMED_TITLE if left.brand and left.brand == right.brand else SAME_TITLE)
     if probability > DOUBTFUL and (doubt := next(doubts(left, right), None)):
-        return Verdict(DOUBTFUL, f"similar wording, but only one states {doubt}")
+        return Verdict(DOUBTFUL, f"similar wording, but {doubt}")
     return Verdict(probability, "similar wording")
 
 
@@ -74,3 +81,9 @@ def _by_gtin(left: Profile, right: Profile) -> Verdict:
 
 def _same_mpn(left: Profile, right: Profile) -> bool:
     return len(left.mpn) >= 3 and left.mpn == right.mpn and bool(left.brand) and left.brand == right.brand
+
+
+def _codes_differ(left: Profile, right: Profile) -> bool:
+    return any(
+        ours and theirs and ours != theirs for ours, theirs in ((left.mpn, right.mpn), (left.brand, right.brand))
+    )

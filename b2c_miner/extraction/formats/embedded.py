@@ -9,7 +9,7 @@ from b2c_miner.extraction.formats.frameworks import link_apollo, next_rows, unfl
 from b2c_miner.extraction.formats.items import Item
 from b2c_miner.extraction.formats.prices import BadValueError
 from b2c_miner.extraction.formats.records import SAMPLE_SIZE, RecordReader
-from b2c_miner.extraction.formats.structures import best_structure, is_record
+from b2c_miner.extraction.formats.structures import best_structure
 from b2c_miner.extraction.markup.state import scripts_of, values_in
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.record import Record
@@ -27,7 +27,7 @@ def embedded_records(page: Page) -> tuple[Record, ...]:
     structure = best_structure(_state(page))
     if structure is None or structure.is_side_list or len(structure.members) < MIN_RECORDS:
         return ()
-    items = [item for item in map(Item.of_data, structure.members) if is_record(item) and item.is_priced]
+    items = [item for item in map(Item.of_data, structure.members) if item.has("title") and item.is_priced]
     reader = RecordReader(page, Origin(name=page.url, pattern=page.pattern), METHOD, items[:SAMPLE_SIZE])
     records: dict[tuple[str | None, ...], Record] = {}
     for item in items:

@@ -27,6 +27,8 @@ class Item:
         self.fields: defaultdict[str, list[Value]] = defaultdict(list)
         self.attributes: dict[str, str] = {}
         self.variants: list[Item] = []
+        self.holds_products = False
+        """As a category does, or a product with accessories. Their values are not its own."""
 
     @classmethod
     def of_row(cls, cells: Iterable[tuple[str, str]]) -> Self:
@@ -46,9 +48,9 @@ class Item:
         if len(variants) > 1:
             item.variants = [cls.of_data(variant, is_variant=True) for variant in variants]
         elif variants:
-            # The only variant is the product, and its own title is a placeholder.
+            # The only variant is the product.
             only = cls.of_data(variants[0], is_variant=True).fields
-            for field in only.keys() - {"title", "id"} - item.fields.keys():
+            for field in only.keys() - {"id"} - item.fields.keys():
                 item.fields[field] = only[field]
         return item
 
@@ -76,6 +78,9 @@ class Item:
                     if not (isinstance(inner, dict | list) and is_word(key, "variants")):
                         self._add((*path, key), inner)
         elif isinstance(value, list):
+            if _are_products(path, value):
+                self.holds_products = True
+                return
             for inner in value[:MAX_REPEATS]:
                 if not isinstance(inner, list):
                     self._add(path, inner)
@@ -118,6 +123,13 @@ def _text_of(value: Any) -> str:
     if isinstance(value, str):
         return value.strip()
     return str(value) if isinstance(value, int | float | Decimal) else ""
+
+
+def _are_products(path: Path, members: list[Any]) -> bool:
+    if not members or not isinstance(members[0], dict) or is_word(path[-1], "offers") or says(path[-1], "price"):
+        return False
+    fields = {meaning.field for key in members[0] if (meaning := meaning_of((key,)))}
+    return "title" in fields and not fields.isdisjoint(PRICE_FIELDS)
 
 
 def _is_attribute(path: Path) -> bool:

@@ -4,17 +4,20 @@ import re
 
 from lxml import etree
 
+from b2c_miner.extraction.money import amounts_on
 from b2c_miner.extraction.page import Page, per_page
 
 MAX_TEXT = 10_000
 MAX_OWN_TEXT = 400
 """Leaving out links, menus, the header and the footer."""
+MAX_AMOUNTS = 3
+"""A header may show the cart's total, and where free delivery begins."""
 MIN_PLACEHOLDERS = 4
 
-_CHROME = "ancestor::*[self::header or self::footer or self::nav or self::aside or self::dialog]"
-_UNSEEN = "ancestor::*[self::a or self::script or self::style or self::noscript or self::template or self::select]"
-_OWN_TEXT = etree.XPath(f"//body//text()[normalize-space()][not({_CHROME} or {_UNSEEN})]", smart_strings=False)
-_HOLLOW = etree.XPath(f"//body//*[not(self::script)][string-length(normalize-space()) < 30][not({_CHROME})]")
+_CHROME = ("header", "footer", "nav", "aside", "dialog")
+_IN_CHROME = " or ".join(f"ancestor::{tag}" for tag in _CHROME)
+_NOT_ITS_OWN = {*_CHROME, "head", "a", "script", "style", "noscript", "template", "select", "svg"}
+_HOLLOW = etree.XPath(f"//body//*[not(self::script)][string-length(normalize-space()) < 30][not({_IN_CHROME})]")
 _CODE = etree.XPath("//script[not(@type) or contains(@type, 'script') or @type = 'module']")
 _FORM = etree.XPath("//input[@type = 'password'] | //textarea")
 _MOUNT = re.compile(
@@ -27,9 +30,9 @@ _PLACEHOLDER = re.compile("skeleton|shimmer")
 @per_page
 def is_shell(page: Page) -> bool:
     """It runs a script, says next to nothing itself, and has a place kept free or asks for JavaScript."""
-    if len(page.text.string) > MAX_TEXT or not _CODE(page.root) or _FORM(page.root):
+    if len(page.text.string) > MAX_TEXT or _has_text_of_its_own(page):
         return False
-    if sum(len(text.strip()) for text in _OWN_TEXT(page.root)) > MAX_OWN_TEXT:
+    if not _CODE(page.root) or _FORM(page.root) or len(amounts_on(page)) > MAX_AMOUNTS:
         return False
     if any("javascript" in notice.text_content().lower() for notice in page.root.iter("noscript")):
         return True
@@ -38,3 +41,14 @@ def is_shell(page: Page) -> bool:
         return True
     names = (name for one in hollow for name in (one.tag, one.get("id", ""), *one.get("class", "").split()))
     return any(_MOUNT.fullmatch(name.lower()) for name in names)
+
+
+def _has_text_of_its_own(page: Page) -> bool:
+    length, pending = 0, [page.root]
+    while pending and length <= MAX_OWN_TEXT:
+        element = pending.pop()
+        length += len((element.tail or "").strip())
+        if isinstance(element.tag, str) and element.tag not in _NOT_ITS_OWN:
+            length += len((element.text or "").strip())
+            pending.extend(element)
+    return length > MAX_OWN_TEXT

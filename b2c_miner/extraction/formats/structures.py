@@ -50,8 +50,9 @@ def is_record(item: Item) -> bool:
 
 def _as_structure(path: Path, members: list[dict[str, Any]]) -> Structure | None:
     probed = members[:: max(1, len(members) // PROBED_MEMBERS)]
-    records = [item for item in map(Item.of_data, filter(_may_be_record, probed)) if is_record(item)]
-    if not records:
+    items = [Item.of_data(member) for member in probed if _may_be_record(member)]
+    records = [item for item in items if is_record(item)]
+    if not records or any(item.holds_products and not item.is_priced for item in items if not is_record(item)):
         return None
     richness = sum(
         1 + item.is_priced + item.has("title") + item.has("url", "slug") + item.has("image") for item in records

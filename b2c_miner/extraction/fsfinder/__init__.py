@@ -20,11 +20,13 @@ from b2c_miner.record import PRODUCT, Record
 
 __all__ = ["Structure", "list_likelihood", "main_list", "main_structure", "structures_on", "unpriced_list"]
 
+_MAX_PRICE_LINE = 100
+
 
 @per_page
 def structures_on(page: Page) -> list[Structure]:
     """The likeliest main list first."""
-    seeds = (amount.element for amount in amounts_on(page)) if _is_priced(page) else _links(page)
+    seeds = _shown_prices(page) if _is_priced(page) else _links(page)
     return rank_structures(page, Blocks(page, seeds), needs_pictures=page.pattern == PRODUCT)
 
 
@@ -61,6 +63,15 @@ def unpriced_list(page: Page) -> list[Record]:
 
 def _is_priced(page: Page) -> bool:
     return "price" in load_pattern(page.pattern).fields
+
+
+def _shown_prices(page: Page) -> Iterator[HtmlElement]:
+    """Not the amounts in the middle of prose, or reviews that mention a price would make a list."""
+    text = page.text
+    for amount in amounts_on(page):
+        run = text.run_at(amount.start)
+        if len(text.runs[run]) <= _MAX_PRICE_LINE or text.starts[run + 1] - amount.end <= 2:
+            yield amount.element
 
 
 def _links(page: Page) -> Iterator[HtmlElement]:

@@ -78,7 +78,8 @@ def read_pictures(
 
 def _marked_pictures(page: Page, tile: Tile, title: Title | None, href: str | None) -> dict[str, float]:
     marks: dict[str, float] = {}
-    for position, image in enumerate(islice(tile.iter("img", "amp-img"), 3 * _MAX_PICTURES)):
+    images = list(islice(tile.iter("img", "amp-img"), 3 * _MAX_PICTURES)) or islice(tile.iter("source"), 2)
+    for position, image in enumerate(images):
         if (url := image_url(page, image)) and url not in marks:
             marks[url] = _picture_mark(image, url, title.text if title else "", href) - 0.2 * position
             if marks[url] >= 2 or sum(mark > -1 for mark in marks.values()) == _MAX_PICTURES:

@@ -30,8 +30,14 @@ class Blocks:
         """Those that hold a seed."""
         self._path_of = {page.root: 0}
         self._paths: dict[tuple[int, object], int] = {}
-        for seed in seeds:
+        counts = Counter(seeds)
+        for seed in counts:
             self._file(seed)
+        # In "<a>Stool</a><br>€42<br>" the price is the parent's own text, and the child before it stands in.
+        for parent in (seed for seed, count in counts.items() if count > 1 and len(seed) > 2 * count):
+            for child in parent.iterchildren("*"):
+                if any(map(str.isdecimal, child.tail or "")):
+                    self._file(child)
 
     def _file(self, seed: HtmlElement) -> None:
         path_of, paths = self._path_of, self._paths
@@ -70,7 +76,9 @@ class Blocks:
         for left, right in pairs:
             if left is right:
                 return True
-            if start > end and not are_alike(left, right):
+            if left.get("class") == right.get("class"):
+                continue
+            if not are_alike(one, other) or (start > end and not are_alike(left, right)):
                 return False
         return False
 
@@ -79,22 +87,39 @@ class Blocks:
         match = words.pattern("lists", "aside", self.page.language).search(text.lower, start, end)
         return match is not None and text.element_at(match.start()).tag in ("h2", "h3", "h4")
 
-    def with_unseeded(self, series: list[HtmlElement]) -> list[HtmlElement]:
-        """The series and its like that hold no seed, such as sold-out tiles with no price, in page order."""
-        models = [series[0]]
+    def completed(self, series: list[HtmlElement]) -> list[HtmlElement]:
+        """With the tiles that have no seed (sold out, with no price) or a wrapper of their own (sponsored)."""
+        members = set(series)
+        model = series[len(series) // 2]
+        tiles = []
+        for block in (child for parent in self._containers(series) for child in parent.iterchildren("*")):
+            if block in members:
+                tiles.append(block)
+            elif block in self._path_of:
+                tiles += self._lone_tile_in(block, model)
+            elif block.tag == model.tag and _has_link(block) and self._is_sized(block):
+                tiles.append(block)
+        return tiles
+
+    def _containers(self, series: list[HtmlElement]) -> list[HtmlElement]:
+        """The parents of the series, and the rows like them that hold no seed."""
+        models = []
         level = series
         while len(level := list(dict.fromkeys(_parents(level)))) > 1:
             models.append(level[0])
-        members = set(series)
-        for model in reversed(models[1:]):
+        held = {node for element in series for node in islice(element.iterancestors(), len(models))}
+        for model in reversed(models):
             children = (child for parent in level for child in parent.iterchildren(model.tag))
-            level = [child for child in children if child in self._path_of or are_alike(child, model)]
-        blocks = [child for parent in level for child in parent.iterchildren(series[0].tag)]
-        return [
-            block
-            for block in blocks
-            if block in members or (block not in self._path_of and _has_link(block) and self._is_sized(block))
-        ]
+            level = [one for one in children if one in held or (one not in self._path_of and are_alike(one, model))]
+        return level
+
+    def _lone_tile_in(self, block: HtmlElement, model: HtmlElement) -> list[HtmlElement]:
+        """Several would be a carousel between the results."""
+        if not model.get("class") or block.tag == model.tag:
+            return []
+        alike = (one for one in block.iter(model.tag) if one in self._path_of and are_alike(one, model))
+        found = list(islice(alike, 2))
+        return found if len(found) == 1 else []
 
     def _is_sized(self, element: HtmlElement) -> bool:
         start, end = self.page.text.span(element)

@@ -23,7 +23,18 @@ _DIGITS = re.compile(r"\d+")
 class Slot:
     """A place in the tiles' template. What follows from the place is worked out once, for every tile."""
 
-    __slots__ = ("_children", "in_control", "in_heading", "in_link", "is_unseen", "key", "name", "names", "tags")
+    __slots__ = (
+        "_children",
+        "depth",
+        "in_control",
+        "in_heading",
+        "in_link",
+        "is_unseen",
+        "key",
+        "kind",
+        "name",
+        "names",
+    )
 
     def __init__(self, parent: "Slot | None" = None, element: HtmlElement | None = None) -> None:
         self._children: dict[tuple[object, str | None], Slot] = {}
@@ -34,8 +45,11 @@ class Slot:
         own_names = name_words(" ".join(written)[:300])
         self.names: tuple[frozenset[str], ...] = (own_names, *parent.names[:2]) if parent else ()
         """The words in its own names, its parent's and its grandparent's."""
-        self.tags: str = f"{parent.tags}/{tag}" if parent else ""
-        self.key = f"{self.tags}.{_DIGITS.sub('', self.name.strip().partition(' ')[0])}"
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.key: str = f"{tag}.{_DIGITS.sub('', self.name)}" if self.name or not parent else f"{parent.key}/{tag}"
+        """Its path from the nearest named element, which is the same in a tile that has one more wrapper."""
+        self.kind: str = " ".join(self.key.split()[:1]) if self.name or not parent else f"{parent.kind}/{tag}"
+        """The same with only the first class, since later ones often tell of a state such as sold out."""
         self.in_link: bool = tag == "a" or bool(parent and parent.in_link)
         self.in_heading: bool = tag in _HEADINGS or bool(parent and parent.in_heading)
         is_control = tag in _CONTROLS or (tag == "a" and not own_names.isdisjoint(("btn", "button")))
@@ -141,7 +155,7 @@ class Grid:
             if cell and goes_on and has_amount == cell.has_amount and slot.is_like(cell.slot):
                 cell.text += runs[index] if gap == TOUCH else f" {runs[index]}"
                 cell.end = starts[index + 1]
-                if len(slot.tags) < len(cell.slot.tags):
+                if slot.depth < cell.slot.depth:
                     cell.element, cell.slot = element, slot
             else:
                 cell = Cell(runs[index], element, slot, start, starts[index + 1], has_amount)

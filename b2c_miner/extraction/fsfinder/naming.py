@@ -17,7 +17,7 @@ _FIELD_WORDS = {
     "delivery": "delivery shipping",
     "stock": "stock availability",
     "description": "description desc summary excerpt",
-    "colour": "color colors colour colours",
+    "colour": "colors colour colours color+name product+color",
     "category": "category categories cat",
     "location": "location city address",
     "company": "company employer",

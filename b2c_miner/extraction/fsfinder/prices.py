@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter
-from decimal import Decimal
 
 from b2c_miner.extraction.fsfinder.cells import Cell, Row
 from b2c_miner.extraction.fsfinder.titles import Title
 from b2c_miner.extraction.money import Amount, Label, Prices, choose_prices, label_of
-from b2c_miner.extraction.money.choice import is_reduction
+from b2c_miner.extraction.money.choice import is_reduction, tax_rate
+from b2c_miner.extraction.money.labels import is_alternative, judge_after_name
+from b2c_miner.extraction.money.scan import is_named_as_price
 from b2c_miner.extraction.page import Page
-from b2c_miner.extraction.styles import is_hidden
+from b2c_miner.extraction.styles import is_hidden, is_struck
 
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%|%\s?(\d\d?)")
-# Rates of sales tax, in percent. Those that are also common markdowns (20% off is a ratio of 25%) are left out.
-_TAX_RATES = frozenset({7, 8, 10, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 27})
 _MAX_WORDING = 30
 _MAX_AMOUNTS = 12
 
@@ -22,12 +21,14 @@ def read_prices(page: Page, rows: list[Row], titles: list[Title | None]) -> list
     has_symbols = 2 * sum(any(amount.symbol for amount in row.amounts) for row in rows) > len(rows)
     chosen = []
     for row, title in zip(rows, titles, strict=True):
+        if title and (following := next((one for one in row.amounts if one.start >= title.end), None)):
+            judge_after_name(page, following, title.end)
         amounts = _plausible(page, row, title)
         # Where the other tiles write a symbol, a bare number on its own is a rating or a size.
         is_bare = has_symbols and not any(amount.symbol for amount in amounts)
         prices = Prices() if is_bare else choose_prices(page, amounts)
         chosen.append(_by_percentage(page, row, amounts, prices))
-    return _with_tax(page, chosen)
+    return _with_tax(page, _by_column(page, rows, chosen))
 
 
 def _plausible(page: Page, row: Row, title: Title | None) -> list[Amount]:
@@ -62,22 +63,55 @@ def _by_percentage(page: Page, row: Row, amounts: list[Amount], prices: Prices) 
     }
     for other in amounts if stated else ():
         low, high = sorted((price, other), key=lambda amount: amount.value)
-        may_be_lower = other is high or label_of(page, other) is Label.PRICE
-        if low.value and may_be_lower and is_reduction(high, low) and not is_hidden(page, other.element):
+        may_pair = not is_alternative(page, high) and (other is high or label_of(page, other) is Label.PRICE)
+        if low.value and may_pair and is_reduction(high, low) and not is_hidden(page, other.element):
             reduction = 100 * (1 - low.value / high.value)
             if any(abs(reduction - percent) < 1 for percent in stated) and label_of(page, high) is not Label.UNIT:
                 return Prices(low, high)
     return prices
 
 
+def _by_column(page: Page, rows: list[Row], chosen: list[Prices]) -> list[Prices]:
+    """Let the tiles that agree on where the price stands correct those that do not."""
+    columns = [
+        _column_of(row, price) if price and not is_struck(page, price.element) else None
+        for row, (price, _) in zip(rows, chosen, strict=True)
+    ]
+    counts = Counter(filter(None, columns))
+    if 2 * counts.total() <= len(rows):
+        return chosen
+    usual = counts.most_common(1)[0][0]
+    return [
+        prices if column == usual else _realigned(page, row, prices, usual)
+        for row, prices, column in zip(rows, chosen, columns, strict=True)
+    ]
+
+
+def _realigned(page: Page, row: Row, prices: Prices, usual: tuple[str, int]) -> Prices:
+    standing = [one for one in row.amounts[:_MAX_AMOUNTS] if one.value and not is_struck(page, one.element)]
+    aligned = next((one for one in standing if _column_of(row, one) == usual), None)
+    if prices.price is None or prices.price not in standing:
+        # "See price in cart" leaves only the struck-out amount, which nobody pays.
+        return Prices(aligned)
+    # Only a class of its own tells a column from its neighbours: the second <span> may be the first in a sale.
+    is_named = (
+        aligned is not None and is_named_as_price(aligned.element) and not is_named_as_price(prices.price.element)
+    )
+    if aligned and is_named and label_of(page, aligned) is Label.PRICE and aligned is not prices.list_price:
+        return choose_prices(page, [one for one in row.amounts if one is not prices.price])
+    return prices
+
+
+def _column_of(row: Row, amount: Amount) -> tuple[str, int] | None:
+    return next((cell.column for cell in row.cells if cell.start <= amount.start < cell.end), None)
+
+
 def _with_tax(page: Page, chosen: list[Prices]) -> list[Prices]:
     """Two unexplained amounts that differ by a rate of tax in every tile are the net and the gross price."""
     rates = Counter(
-        round(100 * (was.value / price.value - 1), 0)
-        for price, was in chosen
-        if price and was and label_of(page, was) is Label.PRICE
+        tax_rate(net, gross) for net, gross in chosen if net and gross and label_of(page, gross) is Label.PRICE
     )
-    rate, count = rates.most_common(1)[0] if rates else (Decimal(0), 0)
-    if rate not in _TAX_RATES or count < max(3, 0.9 * sum(prices.price is not None for prices in chosen)):
+    rate, count = rates.most_common(1)[0] if rates else (None, 0)
+    if rate is None or count < max(3, 0.8 * sum(prices.price is not None for prices in chosen)):
         return chosen
     return [Prices(was) if was and label_of(page, was) is Label.PRICE else Prices(price, was) for price, was in chosen]

@@ -41,7 +41,7 @@ class Structure:
     quality: float
     """From 0 to 1: how much its tiles look like whole, different records."""
     is_spread: bool = False
-    unseeded: int = 0
+    added: int = 0
     """How many of the tiles are there only for being like the others."""
     standing: float = 1.0
     """What its place on the page says: above 1 for the main content, below for a carousel or a menu."""
@@ -49,7 +49,7 @@ class Structure:
 
     @property
     def score(self) -> float:
-        return float(min(len(self.tiles) - self.unseeded, _MANY) ** 0.6 * self.quality * self.standing)
+        return float(min(len(self.tiles) - self.added, _MANY) ** 0.6 * self.quality * self.standing)
 
     @property
     def likelihood(self) -> float:
@@ -85,15 +85,17 @@ def rank_structures(page: Page, blocks: Blocks, *, needs_pictures: bool) -> list
         if quality >= _MIN_QUALITY:
             structures.append(Structure(tiles, 0.9 * quality, is_spread=True))
     finalists = _distinct(sorted(structures, key=_merit, reverse=True))
-    surroundings = Surroundings(page) if finalists else None
+    if not finalists:
+        return []
+    surroundings = Surroundings(page, [one.tiles for one in finalists])
     for structure in finalists:
-        for factor, reason in surroundings.weigh(structure.tiles) if surroundings else ():
+        for factor, reason in surroundings.weigh(structure.tiles):
             structure.standing *= factor
-            structure.reasons.append(f"x{factor} {reason}")
+            structure.reasons.append(f"x{factor:.2f} {reason}")
     finalists.sort(key=lambda structure: -structure.score)
-    if finalists and not (best := finalists[0]).is_spread:
-        elements = blocks.with_unseeded([tile.root for tile in best.tiles])
-        best.unseeded = len(elements) - len(best.tiles)
+    if not (best := finalists[0]).is_spread:
+        elements = blocks.completed([tile.root for tile in best.tiles])
+        best.added = len(elements) - len(best.tiles)
         best.tiles = [Tile(page.text, (element,)) for element in elements]
     return finalists
 
@@ -101,14 +103,17 @@ def rank_structures(page: Page, blocks: Blocks, *, needs_pictures: bool) -> list
 def _is_price_list(page: Page, row: HtmlElement) -> bool:
     """Rows with no link or picture are still records, under a header that names the item and its price."""
     headers = [lower(header) for header in table_headers(page.text, row)]
-    return all(any(header in words.words("columns", key) for header in headers) for key in ("title", "price"))
+    is_priced = any(map(words.pattern("columns", "price").search, headers))
+    return is_priced and not words.words("columns", "title").isdisjoint(headers)
 
 
 def _merit(structure: Structure) -> tuple[float, int]:
     """Of equals, a series is best taken whole at its outermost, and a lone tile at its innermost."""
-    first = structure.tiles[0]
-    length = first.end - first.start
-    return round(len(structure.tiles) ** 0.6 * structure.quality, 2), length if len(structure.tiles) > 1 else -length
+    tiles = structure.tiles
+    length = sum(tile.end - tile.start for tile in tiles)
+    # The tiles of a list leave little text between them. The parts of tiles leave the other parts.
+    coverage = min(length / max(tiles[-1].end - tiles[0].start, 1), 1.0)
+    return round(len(tiles) ** 0.6 * structure.quality * (1 + coverage), 2), length if len(tiles) > 1 else -length
 
 
 def _distinct(structures: list[Structure]) -> list[Structure]:
@@ -125,18 +130,25 @@ def _distinct(structures: list[Structure]) -> list[Structure]:
 def _repeats(one: Structure, other: Structure) -> bool:
     start, end = one.tiles[0].start, one.tiles[-1].end
     other_start, other_end = other.tiles[0].start, other.tiles[-1].end
-    return min(end, other_end) - max(start, other_start) > 0.5 * min(end - start, other_end - other_start)
+    overlap = min(end, other_end) - max(start, other_start)
+    # A long list is not a wrapper of the carousel that stands between two of its results.
+    extent = end - start if len(one.tiles) >= 2 * _FEW else min(end - start, other_end - other_start)
+    return overlap > 0.5 * extent
 
 
 def _sample(members: list[T]) -> list[T]:
-    return members if len(members) <= _SAMPLE else members[:: len(members) // _SAMPLE][:_SAMPLE]
+    """Neighbours, since the members may be the alternating halves of real tiles."""
+    if len(members) <= _SAMPLE:
+        return members
+    return [member for third in range(3) for member in members[third * len(members) // 3 :][:2]]
 
 
 def _quality(tiles: list[Tile], *, needs_pictures: bool) -> float:
     glances = [_glance(tile) for tile in tiles]
     uses = Counter(link for glance in glances for link in glance.links)
     variety = len({(glance.text, glance.links) for glance in glances}) / len(glances)
-    unlinked = 0.45 if uses or len(tiles) < _FEW else 0.7  # a script may open the tiles
+    is_scripted = not uses and len(tiles) >= _FEW and next(tiles[0].root.iterancestors("a"), None) is None
+    unlinked = 0.65 if is_scripted else 0.45
     marks = []
     for glance in glances:
         has_own_link = any(uses[link] <= max(1, len(tiles) // 3) for link in glance.links)

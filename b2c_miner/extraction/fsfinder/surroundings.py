@@ -41,13 +41,14 @@ _LIST_ADDRESS = re.compile(
 _PRODUCT_ADDRESS = re.compile(
     r"/(?:products?|p|dp|ip|itm|item)/(?!categor|search)\w|(?:products?_?id|pid)=", re.IGNORECASE
 )
+_CAROUSEL_LENGTH = 12
 _HEADING_REACH = 120
 _CONTROL_REACH = 700
 _PAGER_REACH = 250
 
 
 class Surroundings:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, series: list[list[Tile]]) -> None:
         self.page = page
         headings = (heading for heading in islice(page.root.iter("h1"), 5) if page.text.of(heading))
         self.heading = next(headings, None)
@@ -55,42 +56,49 @@ class Surroundings:
         self.frame = {page.root, *page.root.iterchildren("body")}
         if self.heading is not None:
             self.frame.update(self.heading.iterancestors())
+        self.heading_start, self.heading_end = (0, 0) if self.heading is None else page.text.span(self.heading)
+        self.own_prices = [
+            amount.start
+            for amount in amounts_between(page, self.heading_end, self.heading_end + _CONTROL_REACH)
+            if not any(len(tiles) > 1 and tiles[0].start <= amount.start < tiles[-1].end for tiles in series)
+        ]
+        """Where amounts follow the heading outside any list, as they do on a product page."""
 
     def weigh(self, tiles: list[Tile]) -> Iterator[tuple[float, str]]:
         """Factors on the series' score, each with its reason."""
         page, start, end = self.page, tiles[0].start, tiles[-1].end
         yield from self._places(tiles)
         if is_hidden(page, tiles[0].root) and is_hidden(page, tiles[-1].root):
-            yield 0.4, "hidden"
+            yield 0.3, "hidden"
         has_controls = follows_list_controls(page, start)
         if has_controls:
             yield 1.8, "after a sort order or a count of results"
         elif heading := self._heading_for_others(start):
             yield 0.35, f"under the heading {heading!r}"
-        has_pager = any(-_PAGER_REACH <= offset - end <= _PAGER_REACH for offset in pager_offsets(page))
+        has_pager = any(tiles[-1].start < offset <= end + _PAGER_REACH for offset in pager_offsets(page))
         if has_pager:
             yield 1.8, "before a pager"
         if self.heading is not None:
-            distance = start - page.text.span(self.heading)[1]
-            if end <= page.text.span(self.heading)[0]:
+            distance = start - self.heading_end
+            if end <= self.heading_start:
                 yield 0.6, "above the main heading"
             elif 0 <= distance <= _HEADING_REACH:
                 yield 1.3, "right under the main heading"
-            elif not has_controls and not has_pager and self._follows_own_price(start):
+            elif not has_controls and not has_pager and any(offset < start for offset in self.own_prices):
                 yield 0.6, "below a heading that has a price of its own"
-        if _LIST_ADDRESS.search(page.url) and not _PRODUCT_ADDRESS.search(page.url):
+        if _PRODUCT_ADDRESS.search(page.url):
+            yield 0.7, "the address is that of a product"
+        elif _LIST_ADDRESS.search(page.url):
             yield 1.5, "the address is that of a category or a search"
-
-    def _follows_own_price(self, start: int) -> bool:
-        heading_end = self.page.text.span(self.heading)[1] if self.heading is not None else 0
-        return bool(amounts_between(self.page, heading_end, min(start, heading_end + _CONTROL_REACH)))
 
     def _places(self, tiles: list[Tile]) -> set[tuple[float, str]]:
         places = set()
         half = len(self.page.text.string) / 2
         for element in tiles[0].root.iterancestors():
             start, end = self.page.text.span(element)
-            if element in self.frame or (end - start > half and element.tag not in _PLACE_OF_TAG):
+            # A wrapper of most of the page is named for the layout: "sidebar-left", "menu-push".
+            is_layout = end - start > half and (start < tiles[0].start or len(tiles) > _CAROUSEL_LENGTH)
+            if element in self.frame or (is_layout and element.tag not in _PLACE_OF_TAG):
                 break
             places.update(_places_of(element))
         if _CAROUSEL in _places_named(tiles[0].root.get("class") or ""):
@@ -100,8 +108,8 @@ class Surroundings:
     def _heading_for_others(self, start: int) -> str | None:
         text = self.page.text
         floor = max(start - _HEADING_REACH // 2, 0)
-        if self.heading is not None and (heading_end := text.span(self.heading)[1]) <= start:
-            floor = max(floor, heading_end)
+        if self.heading_end <= start:
+            floor = max(floor, self.heading_end)
         for match in words.pattern("lists", "aside").finditer(text.lower, floor, start):
             if text.element_at(match.start()).tag not in ("a", "li", "option", "label", "button"):
                 return text.runs[text.run_at(match.start())]

@@ -36,6 +36,10 @@ class Title:
     fit: float = 0.0
     """The share of the tiles whose title is in the same column."""
 
+    @property
+    def end(self) -> int:
+        return self.cells[-1].end if self.cells else 0
+
 
 def read_titles(grid: Grid) -> list[Title | None]:
     """One for each row."""
@@ -54,7 +58,7 @@ def read_titles(grid: Grid) -> list[Title | None]:
     for row, winner, marks, (names, _) in zip(grid.rows, chosen, marked, hints, strict=True):
         if winner and (marks[winner] + totals[winner.column] > 1.5 or not names):
             cells = _whole(row, winner)
-            titles.append(Title(_untruncated(_joined(cells), names), cells, shares[winner.slot.key]))
+            titles.append(Title(_untruncated(_without_price(row, cells), names), cells, shares[winner.slot.key]))
         else:
             titles.append(Title(names[0], []) if names else None)
     return titles
@@ -147,8 +151,12 @@ def _is_part(cell: Cell, winner: Cell) -> bool:
     return is_short and names.isdisjoint(_OTHER_NAMES) and not cell.is_constant
 
 
-def _joined(cells: list[Cell]) -> str:
-    return " ".join(cell.text for cell in cells)
+def _without_price(row: Row, cells: list[Cell]) -> str:
+    """ "Oak stool - €42" loses its price, while "Gift card €50" keeps it when the tile shows a price elsewhere."""
+    text = " ".join(cell.text for cell in cells)
+    if cells[0].has_amount and len(row.amounts) == 1:
+        return text.removesuffix(row.amounts[0].raw).removeprefix(row.amounts[0].raw).strip(" -–—:|,")
+    return text
 
 
 def _untruncated(text: str, names: list[str]) -> str:

@@ -1,11 +1,12 @@
 """Which of one offer's amounts is the price, and which the price before a reduction."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
 from b2c_miner.extraction.money.amounts import Amount
-from b2c_miner.extraction.money.labels import Label, is_stated_price, label_of
+from b2c_miner.extraction.money.labels import Label, is_alternative, is_stated_price, label_of
 from b2c_miner.extraction.money.scan import is_named_as_price
 from b2c_miner.extraction.money.symbols import codes_by_symbol
 from b2c_miner.extraction.page import Page
@@ -15,6 +16,8 @@ _MAX_GAP_IN_A_PAIR = 24
 _MAX_REDUCTION = 25
 """A was-price more than this many times the price is something else."""
 _MAX_AMOUNTS = 40
+# 25% is left out: it is also what 20% off looks like from below.
+_TAX_RATES = frozenset({7, 8, 10, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 27})
 
 # When nothing is plainly the price, the only amount shown usually is: a "regular price" with no sale, or a price per kg.
 _STAND_INS = (Label.NET, Label.WAS, Label.UNIT, Label.CONDITIONAL)
@@ -34,8 +37,9 @@ def choose_prices(page: Page, amounts: Sequence[Amount]) -> Prices:
         plain = [amount for amount in plain if not is_struck(page, amount.element)] or plain
     if not plain:
         return Prices()
-    # A screen reader's copy of the was-price carries no label of its own.
-    plain = [amount for amount in plain if all(amount.value != was.value for was in former)] or plain
+    # A screen reader's copy of an amount carries no label of its own.
+    explained = {amount.value for amount in (*former, *labelled.get(Label.CONDITIONAL, ()))}
+    plain = [amount for amount in plain if amount.value not in explained] or plain
     plain = _without_saving(plain, former)
     price = plain[0]
     if not former and label_of(page, price) is not Label.UNIT and (rival := _rival(page, plain)):
@@ -52,14 +56,21 @@ def _by_label(page: Page, amounts: Sequence[Amount]) -> dict[Label, list[Amount]
     amounts = [amount for amount in amounts if amount.value]
     if len(amounts) > 1:
         amounts = [amount for amount in amounts if not is_hidden(page, amount.element)] or amounts
-    has_symbols = any(amount.symbol and label_of(page, amount) is Label.PRICE for amount in amounts)
+    written = next((amount for amount in amounts if amount.symbol and label_of(page, amount) is Label.PRICE), None)
     labelled: dict[Label, list[Amount]] = {}
     for amount in amounts:
         label = label_of(page, amount)
         # Beside a price with a symbol, a bare number is a rating or a size, unless it is marked as the old price.
-        if amount.symbol or not has_symbols or label is Label.WAS:
+        if amount.symbol or not written or label is Label.WAS:
             labelled.setdefault(label, []).append(amount)
+        elif label is Label.PRICE and _is_bare_former(amount, written):
+            labelled.setdefault(Label.WAS, []).append(amount)
     return labelled
+
+
+def _is_bare_former(bare: Amount, price: Amount) -> bool:
+    is_near = _gap(bare, price) <= _MAX_GAP_IN_A_PAIR and price.value < bare.value < 3 * price.value
+    return is_near and is_named_as_price(bare.element)
 
 
 def _without_saving(plain: list[Amount], former: list[Amount]) -> list[Amount]:
@@ -76,13 +87,22 @@ def _rival(page: Page, plain: list[Amount]) -> Amount | None:
     """Two prices side by side with nothing said of them are the old and the new, whose stylesheet we cannot see."""
     first = plain[0]
     second = next((amount for amount in plain if amount.value != first.value), None)
-    if second is None or first.high or second.high:
+    if second is None or first.high or second.high or is_alternative(page, second):
         return None
     last_copy = plain[plain.index(second) - 1]
     low, high = sorted((first, second), key=lambda amount: amount.value)
     if second.start - last_copy.end > _MAX_GAP_IN_A_PAIR or not is_reduction(high, low):
         return None
-    return None if is_stated_price(page, high) and not is_stated_price(page, low) else second
+    # Words such as "incl. VAT" after the last amount may speak of the pair, unless tax is just what parts the two.
+    is_singled_out = is_stated_price(page, high) and not is_stated_price(page, low)
+    return None if is_singled_out and (high is first or tax_rate(low, high)) else second
+
+
+def tax_rate(net: Amount, gross: Amount) -> int | None:
+    """The percentage by which one exceeds the other, if that could be a sales tax to within rounding."""
+    rate = round(100 * (gross.value / net.value - 1))
+    is_exact = abs(net.value * (100 + rate) / 100 - gross.value) <= max(Decimal("0.02"), gross.value / 2000)
+    return rate if is_exact and rate in _TAX_RATES else None
 
 
 def _is_former(was: Amount, price: Amount, plain: list[Amount]) -> bool:

@@ -63,6 +63,13 @@ def is_stated_price(page: Page, amount: Amount) -> bool:
     return _judged(page, amount) == (Label.PRICE, True)
 
 
+def judge_after_name(page: Page, amount: Amount, name_end: int) -> None:
+    """Tell that the text up to `name_end` is a product's name: its "Protection" or "3x2" says nothing of the amount."""
+    if amount.start - name_end < _REACH:
+        label = _judge(page, amount, name_end)
+        _labels(page)[amount] = (label or Label.PRICE, label is not None)
+
+
 @per_page
 def _labels(page: Page) -> dict[Amount, tuple[Label, bool]]:
     return {}
@@ -76,13 +83,14 @@ def _judged(page: Page, amount: Amount) -> tuple[Label, bool]:
     return known[amount]
 
 
-def _judge(page: Page, amount: Amount) -> Label | None:
+def _judge(page: Page, amount: Amount, name_end: int = 0) -> Label | None:
     amounts = amounts_on(page)
     index = bisect_left(amounts, amount.start, key=_start)
     floor = amounts[index - 1].end if index else 0
     ceiling = amounts[index + 1].start if index + 1 < len(amounts) else len(page.text.string)
     boxes = _own_boxes(page, amount, floor, ceiling)
     before, after = _context(page, amount, boxes, floor, ceiling)
+    before = before[max(len(before) - (amount.start - name_end), 0) :]
     said_before, said_after = _label_before(before), _label_after(after)
     is_former = is_struck(page, amount.element)
     for said in (said_before,) if said_before is Label.INSTALMENT else (said_after, said_before):
@@ -125,6 +133,12 @@ def _context(page: Page, amount: Amount, boxes: list[HtmlElement], floor: int, c
     if line_end < 0 and end == ceiling < len(text.string) and _introduces_next(page, amount.end, ceiling, box_end):
         line_end = amount.end
     return text.lower[max(start, line_start) : amount.start], text.lower[amount.end : end if line_end < 0 else line_end]
+
+
+def is_alternative(page: Page, amount: Amount) -> bool:
+    """ "€10, or €11 by card": the second is another way to pay, not the price before a reduction."""
+    before = page.text.lower[max(amount.start - 8, 0) : amount.start].split()
+    return bool(before) and before[-1] in words.words("money", "or")
 
 
 def _after_neighbours_words(page: Page, floor: int, start: int, box_start: int) -> int:

@@ -39,6 +39,12 @@ def compare(wrapper: Wrapper, own: Extraction, general: Extraction) -> Compariso
     )
 
 
+def deferring(wrapper: Wrapper) -> Wrapper:
+    """The wrapper, overruling the general extractor only where a field is pinned."""
+    fields = tuple(replace(field, forms=()) for field in wrapper.fields)
+    return replace(wrapper, fields=fields, asks=tuple(READERS))
+
+
 def widened(wrapper: Wrapper, missed: tuple[str, ...]) -> Wrapper:
     """The wrapper, asking the general extractor for those fields too."""
     return replace(wrapper, asks=tuple(name for name in READERS if name in wrapper.asks or name in missed))

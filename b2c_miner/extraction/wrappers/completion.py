@@ -19,12 +19,14 @@ from b2c_miner.record import PRODUCT, Record
 
 MONEY = ("price", "list_price", "currency", "currency_assumed")
 # Identity and history rest on these, and a small sample may well have none of them.
-_ALWAYS = ("price", "list_price", "availability", "variants", "condition", "brand", "sku", "gtin", "mpn")
+_ALWAYS = ("price", "list_price", "availability", "variants", "condition", "brand", "sku", "gtin", "mpn", "description")
+# One place seldom holds all of these: a description gains a paragraph, and stock shows in a button's state.
+_CHECKED = ("price", "availability", "description", "image")
 
 
 def fields_to_ask(wrapper: Wrapper, records: Sequence[Record]) -> tuple[str, ...]:
     """`records` are the general extractor's, of the sampled pages."""
-    located = {field.name for field in wrapper.fields if field.is_trusted} - {"price", "availability"}
+    located = {field.name for field in wrapper.fields if field.is_trusted} - {*_CHECKED}
     seen = {name for record in records for name in READERS if has(record, name)}
     return tuple(name for name in READERS if name not in located and (name in seen or name in _ALWAYS))
 

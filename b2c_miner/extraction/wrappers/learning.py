@@ -36,9 +36,12 @@ def learn_wrappers(
         if for_storage or any(map(_is_more_than_shown, records.values())):
             wrapper = replace(wrapper, asks=fields_to_ask(wrapper, list(records.values())))
         if for_storage:
-            shown = {label_stem(name) for record in records.values() for name in record.attributes}
+            labels = [set(map(label_stem, record.attributes)) for record in records.values()]
+            shown = set.intersection(*labels) if labels else set()
             fields = (replace(field, enabled=_is_worth_storing(field, wrapper, shown)) for field in wrapper.fields)
-            wrapper = replace(wrapper, fields=tuple(fields))
+            wrapper = replace(
+                wrapper, fields=tuple(fields), tables=() if wrapper.record_class == PRODUCT else wrapper.tables
+            )
         yield wrapper
 
 

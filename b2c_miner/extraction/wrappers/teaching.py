@@ -50,7 +50,11 @@ class Teacher:
                 name, list(texts if name == "breadcrumbs" else islice(texts, 1)), self._sample.pages[number]
             )
 
-        locator = self._best(self._candidates(name, wanted, columns), wanted, read)
+        candidates = self._candidates(name, wanted, columns)
+        if len(set(wanted.values()) - {None}) == 1 and name != "availability":
+            # Six kettles of one brand agree with its entry in the menu too. Only a label tells the two apart.
+            candidates = (locator for locator in candidates if locator.label or "/@" in locator.xpath)
+        locator = self._best(candidates, wanted, read)
         if locator is None:
             return None
         found = [finder.first(locator) for finder in self._finders]

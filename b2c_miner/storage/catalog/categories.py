@@ -16,8 +16,7 @@ from b2c_miner.catalog.taxonomy import (
     trail_of,
 )
 from b2c_miner.catalog.vocabulary import Vocabulary
-from b2c_miner.extraction.menus import menu_trails
-from b2c_miner.storage.archive import decompress
+from b2c_miner.storage import archive
 from b2c_miner.storage.sql import Cursor, as_json, load_queries
 
 queries = load_queries(__name__)
@@ -90,11 +89,15 @@ def _add_trails(cursor: Cursor, offers: Sequence[Member]) -> bool:
 
 def _add_menu(cursor: Cursor, offer: Member) -> None:
     """Any page of a site shows its menu, so the first offer's will do."""
-    cursor.execute(queries["page_of_offer"], [offer.id])
-    for row in cursor.fetchall():
-        trails = {clean_trail(trail) for trail in menu_trails(decompress(row.zstd), row.content_type)}
-        rows = [_row(offer.site_id, trail, "menu") for trail in trails]
-        cursor.execute(queries["add_trails"], [as_json(rows)])
+    # Loading all of extraction would slow every command that only reads the catalogue.
+    from b2c_miner.extraction.menus import menu_trails
+
+    cursor.execute("SELECT capture_id FROM aggregate.offers WHERE id = %s", [offer.id])
+    [(capture_id,)] = cursor.fetchall()
+    page = archive.find(cursor, capture_id) if capture_id else None
+    if page and "html" in (page.content_type or ""):
+        trails = set(map(clean_trail, menu_trails(page.text)))
+        cursor.execute(queries["add_trails"], [as_json([_row(offer.site_id, trail, "menu") for trail in trails])])
 
 
 def _row(site_id: int, trail: Trail, source: str) -> dict[str, object]:

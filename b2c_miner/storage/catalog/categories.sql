@@ -16,13 +16,6 @@ ON CONFLICT (site_id, trail) DO UPDATE SET source = excluded.source
 WHERE known.source = 'menu' AND excluded.source = 'breadcrumbs'
 RETURNING site_id, trail;
 
--- name: page_of_offer
-SELECT body.zstd, capture.content_type
-FROM aggregate.offers AS offer
-JOIN crawl.captures AS capture ON capture.id = offer.capture_id
-JOIN crawl.bodies AS body USING (digest)
-WHERE offer.id = %s AND capture.content_type LIKE '%%html%%';
-
 -- name: of_site
 SELECT trail, source FROM reference.site_categories WHERE site_id = %s AND trail <> '{}' ORDER BY trail;
 

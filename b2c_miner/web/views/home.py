@@ -14,7 +14,7 @@ from b2c_miner.web.context import search, transaction
 
 blueprint = Blueprint("home", __name__)
 
-DROPS = 8
+LATEST_DROPS = 200
 PAGES = 6
 CATEGORIES = 24
 
@@ -23,7 +23,7 @@ CATEGORIES = 24
 def index() -> str:
     drops = None
     with suppress(TookTooLongError):  # They are a teaser, and not worth waiting for.
-        drops = replace(search(), seconds=0.5).changes("7d", kinds=["drop"], limit=DROPS)
+        drops = replace(search(), seconds=0.5).changes("7d", kinds=["drop"], limit=LATEST_DROPS)
     with transaction() as cursor:
         pages = published_verticals(cursor)[:PAGES]
     categories = leaves(search().categories())

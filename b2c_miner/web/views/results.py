@@ -27,7 +27,10 @@ def results() -> ResponseReturnValue:
 
 @blueprint.get("/search.<any(csv, xlsx):form>")
 def file(form: str) -> Response:
-    return download(search().table(request.args.get("q", "")), "results", form)
+    query = request.args.get("q", "")
+    if request.args.get("view") == "shops":
+        return download(search().shop_table(query, per_page=search().max_rows).flat(), "shop-by-shop", form)
+    return download(search().table(query), "results", form)
 
 
 def chosen_view(default: str) -> str:
@@ -39,7 +42,7 @@ def show(listing: Listing, vertical: Vertical | None = None) -> ResponseReturnVa
     try:
         if (edited := listing.edited()) is not None:
             return redirect(listing.link(edited))
-        return _render(listing, vertical)
+        return _render(listing.within_scope(), vertical)
     except QueryError as error:
         return render_template("query_error.html", query=listing.query, error=error), 400
 

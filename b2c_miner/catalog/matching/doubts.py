@@ -1,0 +1,87 @@
+"""Signs of another variant or model that fall short of a contradiction. They leave a pair to the administrator."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from rapidfuzz import fuzz
+
+from b2c_miner.catalog.matching.profile import Profile
+from b2c_miner.catalog.matching.variants import share_a_code
+from b2c_miner.catalog.seeds import seeds
+
+_ROMAN = {"ii": "2", "iii": "3", "iv": "4"}
+
+
+def doubts(left: Profile, right: Profile) -> Iterator[str]:
+    if _is_the_only_pack(left, right) or _is_the_only_pack(right, left):
+        yield "only one is a pack"
+    if _is_an_accessory(left, right) or _is_an_accessory(right, left):
+        yield "one is made for the other"
+    if left.colours and right.colours and left.colours != right.colours and _differ_only_in_colour(left, right):
+        yield "one has a further colour"
+    if share_a_code(left, right):
+        return
+    if swapped := _swapped(left, right):
+        yield f'one is "{swapped[0]}" and the other "{swapped[1]}"'
+    if edition := _edition(left, right) or _edition(right, left):
+        yield f'only one is "{edition}"'
+    if _numbered(left, right) & _numbered(right, left):
+        yield "the model numbers differ"
+    if _names_another_brand(left, right) and _names_another_brand(right, left):
+        yield "the brands differ"
+
+
+def _is_the_only_pack(one: Profile, other: Profile) -> bool:
+    count = one.values.get("pack", 1.0)
+    return count != 1 and "pack" not in other.values and f"{count:g}" not in other.all_words
+
+
+def _is_an_accessory(one: Profile, other: Profile) -> bool:
+    """It names the other only after "for", and before that says what it is itself."""
+    uses = seeds("words")["made_for"]
+    place = next((place for place, word in enumerate(one.sequence) if word in uses), 0)
+    if not place or not other.words.isdisjoint(uses):
+        return False
+    itself, purpose = set(one.sequence[:place]), set(one.sequence[place:])
+    return len(itself - other.all_words) >= len(itself) / 2 and len(purpose & other.words) > len(itself & other.words)
+
+
+def _differ_only_in_colour(left: Profile, right: Profile) -> bool:
+    return left.words ^ right.words <= {colour.lower() for colour in left.colours | right.colours}
+
+
+def _swapped(left: Profile, right: Profile) -> list[str]:
+    """Titles that are the same but for one word on each side: "Spaghetti" and "Fusilli", or "8" and "8a"."""
+    ours, theirs = left.words - right.words, right.words - left.words
+    if len(ours) != 1 or len(theirs) != 1 or ours <= right.description_words or theirs <= left.description_words:
+        return []
+    [one], [other] = ours, theirs
+    is_respelt = one.isalpha() and len(one) > 3 and fuzz.ratio(one, other) >= 80
+    if is_respelt or left.atoms == right.atoms or (left.quantities != right.quantities and not one.isalpha()):
+        return []
+    return sorted((one, other)) if left.sequence.index(one) == right.sequence.index(other) else []
+
+
+def _edition(one: Profile, other: Profile) -> str | None:
+    """A word such as "Pro" that continues a name which the other record has without it."""
+    for before, word in pairwise(one.sequence):
+        follows_name = before in other.words or word in _ROMAN
+        if word in seeds("words")["editions"] and follows_name and word not in other.all_words:
+            is_run_together = word in other.squashed if len(word) >= 3 else before + word in other.squashed
+            if not is_run_together and _ROMAN.get(word) not in other.atoms:
+                return word
+    return None
+
+
+def _numbered(one: Profile, other: Profile) -> set[str]:
+    """The words that lead to a number which the other record lacks: "Zephyr" of "Zephyr 14" beside "Zephyr 15"."""
+    return {
+        before
+        for before, atom in pairwise(one.name_atoms)
+        if before.isalpha() and atom[0].isdigit() and atom not in other.all_words
+        if before + atom not in other.haystack
+    }
+
+
+def _names_another_brand(one: Profile, other: Profile) -> bool:
+    return bool(one.brand) and one.squashed.startswith(one.brand) and one.brand[:4] not in other.haystack + other.brand

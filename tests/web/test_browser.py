@@ -1,0 +1,184 @@
+"""The main paths, in real Chromium, on the real server, over the demo's data."""
+
+import csv
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from b2c_miner.storage.accounts import users
+from b2c_miner.storage.database import Database
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+PASSWORD = "correct horse battery"
+PATIENCE_MS = 60_000
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH; .ci/run installs it")
+
+
+@pytest.fixture(scope="module")
+def site(serving, servers, demo_database_url):
+    with Database(demo_database_url) as database, database.transaction() as cursor:
+        users.add_user(cursor, "root", PASSWORD, is_admin=True)
+    addresses = {"B2C_MINER_DATABASE_URL": demo_database_url, "B2C_MINER_REDIS_URL": servers.redis_url()}
+    with serving(os.environ | addresses) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-background-networking", "--disable-component-update"]
+        )
+
+
+@pytest.fixture
+def open_page(browser, site):
+    """Fails the test on any error of a script, any breach of the security policy, and any request to another site."""
+    pages, complaints = [], []
+
+    def open_page(address, *, width=1280, **options):
+        pages.append(page := browser.new_page(base_url=site, viewport={"width": width, "height": 800}, **options))
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", complaints.append)
+        page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
+        page.on("request", lambda request: request.url.startswith(site) or complaints.append(request.url))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert complaints == []
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def prices(page, selector):
+    return [float(re.sub(r"[^\d.]", "", text)) for text in page.locator(selector).all_inner_texts()]
+
+
+def test_a_shopper_goes_from_a_question_to_a_price_history_by_keyboard_alone(open_page):
+    page = open_page("/")
+    page.keyboard.press("/")
+    page.keyboard.type("microwave under 50 cm wide\n")
+    page.wait_for_url("**/search?*")
+    for skip in ("Skip to the content", "Skip the filters"):
+        page.keyboard.press("Tab")
+        expect(link(page, skip)).to_be_focused()
+        page.keyboard.press("Enter")
+    first = page.locator(".hit h2 a").first
+    title = first.inner_text()
+    for _ in range(25):
+        page.keyboard.press("Tab")
+        if first.evaluate("link => link === document.activeElement"):
+            break
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/products/*")
+    expect(page.get_by_role("heading", level=1)).to_have_text(title)
+
+    assert page.locator(".line path").count() == page.locator(".offers tbody tr").count() > 1
+    latest = page.locator(".key b").all_inner_texts()
+    page.locator(".plot").press("Home")
+    expect(page.locator(".moment")).to_have_text(re.compile(r"\d+ \w+ \d{4}"))
+    assert page.locator(".key b").all_inner_texts() != latest
+
+
+def test_an_analyst_filters_sorts_and_downloads_without_scripts(open_page):
+    page = open_page("/search?q=laptop", java_script_enabled=False)
+    page.locator(".option", has_text="Norvane").first.click()
+    page.get_by_label("Price up to").fill("1000")
+    page.get_by_label("Price up to").press("Enter")
+    page.wait_for_url(re.compile("price%3A|price:"))
+    link(page, "Table").click()
+    link(page, "Best price").click()
+    expect(page.locator("[aria-sort=ascending]")).to_have_text("Best price")
+    shown = prices(page, ".amount")
+    assert len(shown) > 2
+    assert shown == sorted(price for price in shown if price <= 1000)
+
+    page.get_by_label("Download").click()
+    with page.expect_download() as download:
+        link(page, "CSV").click()
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        assert [float(row["price"]) for row in csv.DictReader(file)] == shown
+
+
+def test_products_chosen_in_two_searches_are_compared(open_page):
+    page = open_page("/search?q=laptop ultrabook")
+    page.locator(".pick input").first.check()
+    page.goto("/search?q=laptop gaming&view=grid")
+    page.locator(".pick input").first.check()
+    button(page, "Compare").click()
+    expect(page.locator(".comparison thead th")).to_have_count(2)
+    expect(page.locator(".differs", has_text="Ultrabook")).to_contain_text("Gaming")
+    expect(page.locator(".same").first).to_be_visible()
+    page.get_by_label("Only the differences").check()
+    expect(page.locator(".same").first).to_be_hidden()
+
+
+def test_a_new_user_watches_a_product_saves_a_layout_and_publishes_a_page(open_page):
+    page = open_page("/search?q=microwave")
+    page.locator(".hit h2 a").first.click()
+    link(page, "Watch").click()
+    link(page, "Create an account").click()
+    page.wait_for_url("**/sign-up*")
+    page.get_by_label("User name").fill("bea")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Repeat it").fill(PASSWORD)
+    button(page, "Create account").click()
+    page.get_by_label("It reaches my price").check()
+    page.get_by_label("My price", exact=True).fill("5000")
+    button(page, "Start watching").click()
+    expect(page.get_by_text("Target price reached")).to_be_visible()
+
+    page.goto("/search?q=microwave show:width&view=table")
+    page.get_by_label("Columns", exact=True).click()
+    page.get_by_role("checkbox", name="Power", exact=True).check()
+    button(page, "Apply").click()
+    expect(link(page, "Power")).to_be_visible()
+    page.get_by_label("Columns", exact=True).click()
+    page.get_by_label("Keep the columns now shown as").fill("Fit")
+    button(page, "Save layout").click()
+    expect(page.get_by_text("Saved the layout")).to_be_visible()
+
+    page.get_by_label("Save", exact=True).click()
+    link(page, "Build a page for others from it").click()
+    page.get_by_label("Title", exact=True).fill("Ovens by size")
+    page.get_by_label("Address", exact=True).fill("ovens")
+    page.get_by_role("group", name="Filters").get_by_label("Width").check()
+    page.get_by_label("Publish it for everybody").check()
+    button(page, "Save page").click()
+    expect(page.get_by_text("Your page is published")).to_be_visible()
+
+    stranger = open_page("/pages")
+    link(stranger, "Ovens by size").click()
+    expect(stranger.locator(".facet > summary")).to_contain_text(["Width"])
+    expect(stranger.locator("thead a")).to_have_text(["Product", "Best price", "Shops", "Width", "Power"])
+
+
+def test_no_page_is_wider_than_a_phone(open_page):
+    page = open_page("/sign-in", width=360)
+    page.get_by_label("User name").fill("root")
+    page.get_by_label("Password").fill(PASSWORD)
+    button(page, "Sign in").click()
+    link(page, "Laptops").click()
+    expect(page.locator(".option").first).to_be_hidden()
+    product = page.locator(".hit h2 a").first.get_attribute("href")
+
+    views = [f"/search?q=laptop&view={view}" for view in ("list", "grid", "table", "records", "shops")]
+    admin = [f"/admin/{name}" for name in ("", "seeds", "discovered", "wrappers", "matches", "synonyms", "users")]
+    others = ["/", "/changes?since=1y", "/index?own=Brightcart", "/help", "/account/", "/account/pages/new?q=laptop"]
+    for address in [*views, *admin, *others, product, f"{product}/watch"]:
+        assert page.goto(address).ok, address
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address

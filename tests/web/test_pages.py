@@ -1,0 +1,133 @@
+import csv
+import io
+
+import pytest
+
+from b2c_miner import thumbnails
+from b2c_miner.search import Search
+from b2c_miner.web.views import results
+
+SLIM, WIDE = "Brill Slim 17 Microwave", "Tove Grand 32 Microwave"
+
+
+def titles(response):
+    return response.page.css(".hit h2 a::text, .tile h3 a::text, td.title a::text").getall()
+
+
+def rows(response):
+    return list(csv.DictReader(io.StringIO(response.data.decode("utf-8-sig"))))
+
+
+def test_an_empty_installation_has_working_pages(guest):
+    assert "Nothing has been mined yet" in guest.get("/").words
+    for address in ("/search", "/changes", "/index", "/pages", "/compare", "/help", "/health", "/search.xlsx"):
+        assert guest.get(address).status_code == 200, address
+
+
+def test_each_view_shows_a_product_once_with_its_best_price(guest, ovens):
+    for view in ("list", "grid", "table", "records", "shops"):
+        response = guest.get("/search", q="microwave sort:price", view=view)
+        assert titles(response) == [SLIM, WIDE], view
+        assert "€99.00" in response.words
+
+
+def test_the_shop_table_marks_the_lowest_price(guest, ovens):
+    assert guest.get("/search", q="brill", view="shops").page.css(".lowest a::text").getall() == ["€99.00"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "query", "found"),
+    [
+        ({"within": "tove"}, "microwave tove", [WIDE]),
+        ({"range": "width", "low": "", "high": "50"}, "microwave width:..50", [SLIM]),
+    ],
+)
+def test_the_small_forms_rewrite_the_query(guest, ovens, sent, query, found):
+    response = guest.get("/search", q="microwave", **sent)
+    assert (response.request.args["q"], titles(response)) == (query, found)
+
+
+def test_pages_of_results_follow_each_other(guest, ovens, monkeypatch):
+    monkeypatch.setitem(results.PER_PAGE, "list", 1)
+    first = guest.get("/search", q="microwave sort:price")
+    second = guest.get("/search" + first.page.css("[rel=next]").attrib["href"])
+    assert (titles(first), titles(second), second.page.css("[rel=next]")) == ([SLIM], [WIDE], [])
+
+
+def test_a_mistake_is_marked_in_the_query_with_a_suggestion(guest, ovens):
+    response = guest.get("/search", q="microwave widht<50cm")
+    assert (response.status_code, response.page.css("mark::text").get()) == (400, "widht")
+    assert "Did you mean “width”?" in response.words
+
+
+def test_a_question_for_figures_gets_a_table(guest, ovens):
+    shown = guest.get("/search", q="microwave max(price) by:store sort:store").page.css("tbody tr")
+    assert shown.xpath("normalize-space()").getall() == ["Anvil €99.00", "Bolt €250.00"]
+
+
+def test_downloads_hold_what_the_page_shows(guest, ovens):
+    assert [(row["title"], row["price"]) for row in rows(guest.get("/search.csv", q="brill"))] == [(SLIM, "99.00")]
+    [by_shop] = rows(guest.get("/search.csv", q="brill", view="shops"))
+    assert {"99.00", "110.00"} <= set(by_shop.values())
+    [drop] = rows(guest.get("/changes.csv", since="1y", kind="drop"))
+    assert (drop["old_price"], drop["price"]) == ("120.00", "99.00")
+    [index] = rows(guest.get("/index.csv", own="anvil.example"))
+    assert float(index["index"]) == 90
+
+
+def test_a_download_past_the_limit_is_refused_rather_than_cut_short(guest, ovens, database, monkeypatch):
+    monkeypatch.setattr(results, "search", lambda: Search(database, max_rows=1))
+    assert "Narrow the query" in guest.get("/search.csv", q="microwave").words
+    assert len(rows(guest.get("/search.csv", q="microwave limit:1"))) == 1
+
+
+def test_a_product_page_has_terms_totals_a_line_per_shop_and_sources(guest, market, ovens):
+    market.sees("anvil", "slim", "99.00", shipping_cost=5, delivery_time="2 days", return_policy="30 days")
+    page = guest.get(f"/products/{ovens.slim}").page
+    best = page.css(".offers tbody tr")[0].xpath("normalize-space()").get()
+    assert "€99.00 €5.00 €104.00 In stock2 days 30 days" in best
+    assert [text.strip() for text in page.css(".key::text").getall()] == ["Anvil", "Bolt"]
+    assert "Width: 44 cm" in page.css(".specifications q::text").getall()
+    assert page.css(".tile h3 a::text").getall() == [WIDE]
+
+
+def test_a_comparison_marks_only_the_fields_that_differ(guest, market):
+    ids = [
+        market.sees("anvil", name, "9", title=f"Oven {name}", attributes={"Width": width, "Colour": "Red"})
+        for name, width in (("A100", "44 cm"), ("B200", "55 cm"))
+    ]
+    page = guest.get("/compare", id=ids).page
+    assert "Width\xa0" in page.css(".differs th::text").getall()
+    assert "Colour" in page.css(".same th::text").getall()
+
+
+def test_a_picture_is_the_kept_thumbnail_or_else_only_an_https_one(guest, market, tmp_path, monkeypatch):
+    monkeypatch.setenv("B2C_MINER_HOME", str(tmp_path))
+    kept = thumbnails.folder() / thumbnails.file_name("http://anvil.example/a.jpg")
+    kept.parent.mkdir(parents=True)
+    kept.write_bytes(b"kept")
+    for price, image in enumerate(["http://anvil.example/a", "http://anvil.example/b", "https://anvil.example/c"], 1):
+        market.sees("anvil", str(price), price, title=f"Thing {price}", image=f"{image}.jpg")
+    thumbnail, remote = guest.get("/search", q="sort:price").page.css(".picture img::attr(src)").getall()
+    assert (guest.get(thumbnail).data, remote) == (b"kept", "https://anvil.example/c.jpg")
+
+
+def test_odd_addresses_get_an_answer_and_no_crash(guest, ovens):
+    huge = "9" * 30
+    statuses = {
+        "/search?q=%00": 400,
+        "/search?q=%ff%fe&view=nonsense&page=-3": 200,
+        f"/search?page={huge}": 200,
+        "/search?range=width": 400,
+        "/search.csv?q=%22": 400,
+        "/products/404": 404,
+        f"/products/{huge}": 404,
+        f"/products/{ovens.slim}?days={huge}": 200,
+        f"/compare?id={huge}": 404,
+        "/compare?" + "&".join(f"id={number}" for number in range(1, 9)): 400,
+        "/changes?since=whenever": 400,
+        "/index?own=nobody": 400,
+        "/index.csv": 400,
+        "/pages/%00": 400,
+    }
+    assert {address: guest.get(address).status_code for address in statuses} == statuses

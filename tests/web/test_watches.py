@@ -1,0 +1,200 @@
+import email
+import email.policy
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from b2c_miner.storage.accounts import users, watches
+from b2c_miner.storage.accounts.watches import Kind, Wish
+from b2c_miner.storage.catalog.decisions import merge_products
+from b2c_miner.watches.checker import RETRY_DELAYS, Outcome, check_watches, start_watch
+from b2c_miner.watches.delivery import DeliveryError
+
+
+class Watcher:
+    def __init__(self, database):
+        self.database = database
+        with database.transaction() as cursor:
+            self.id = users.add_user(cursor, "watcher", "correct horse battery").id
+
+    def watch(self, product, kind, **wish):
+        with self.database.transaction() as cursor:
+            start_watch(cursor, self.id, Wish(product, Kind(kind), **wish))
+
+    def alerts(self):
+        """After a check, oldest first."""
+        check_watches(self.database)
+        with self.database.transaction() as cursor:
+            return watches.list_alerts(cursor, self.id)[::-1]
+
+    def prices(self):
+        return [int(alert.price) for alert in self.alerts()]
+
+    def skip_waiting(self):
+        with self.database.transaction() as cursor:
+            cursor.execute("UPDATE accounts.alerts SET send_at = now() WHERE send_at IS NOT NULL")
+
+
+@pytest.fixture
+def watcher(database):
+    return Watcher(database)
+
+
+@pytest.fixture
+def oven(market):
+    return market.sees("anvil", "slim", 100)
+
+
+@pytest.mark.parametrize(
+    ("kind", "wish", "reported"),
+    [("drop", {}, [90, 80, 85]), ("rise", {}, [95]), ("target", {"target_price": Decimal(90)}, [90, 85])],
+)
+def test_each_event_is_reported_once(watcher, market, oven, kind, wish, reported):
+    watcher.watch(oven, kind, **wish)
+    watcher.watch(oven, kind, **wish)
+    for price in (100, 90, 90, 80, 95, 85):
+        market.sees("anvil", "slim", price)
+        watcher.alerts()
+    assert watcher.prices() == reported
+
+
+def test_a_target_that_is_already_met_is_reported_at_once(watcher, oven):
+    watcher.watch(oven, "target", target_price=Decimal(150))
+    assert watcher.prices() == [100]
+
+
+def test_a_restock_is_reported_only_after_it_was_sold_out(watcher, market, oven):
+    watcher.watch(oven, "restock")
+    counts = []
+    for in_stock in (True, False, True, True):
+        market.sees("anvil", "slim", 100, in_stock=in_stock)
+        counts.append(len(watcher.alerts()))
+    assert counts == [0, 0, 1, 1]
+
+
+def test_a_price_that_nobody_can_pay_is_no_drop(watcher, market, oven):
+    watcher.watch(oven, "drop")
+    market.sees("bolt", "slim", 50, in_stock=False)
+    market.sees("cog", "slim", 40, currency="GBP")
+    assert watcher.alerts() == []
+
+
+def test_a_listing_that_vanishes_and_returns_is_no_change_of_price(watcher, market, oven):
+    watcher.watch(oven, "drop")
+    watcher.watch(oven, "rise")
+    market.sees("anvil", "slim", None, status=404)
+    assert watcher.alerts() == []
+    market.sees("anvil", "slim", 100)
+    assert watcher.alerts() == []
+
+
+def test_a_watch_on_one_shop_ignores_the_others(watcher, market, oven):
+    watcher.watch(oven, "drop", site_id=market.one("SELECT id FROM crawl.sites"))
+    market.sees("bolt", "slim", 50)
+    market.sees("anvil", "slim", 70)
+    assert watcher.prices() == [70]
+
+
+def test_a_watch_follows_its_product_into_a_merge(watcher, market, database, oven):
+    other = market.sees("bolt", "wide", 80)
+    watcher.watch(oven, "drop")
+    with database.transaction() as cursor:
+        merge_products(cursor, other, oven)
+    assert [(alert.product_id, alert.store) for alert in watcher.alerts()] == [(other, "Bolt")]
+
+
+def test_checkers_that_run_together_send_one_webhook(watcher, market, database, oven, webhook):
+    watcher.watch(oven, "drop", target=webhook.url)
+    market.sees("anvil", "slim", "89.50", title="Brill <!channel> Microwave")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(check_watches, [database] * 4))
+    [sent] = webhook.received
+    assert (sent["event"], sent["old_price"], sent["price"], sent["store"]) == ("drop", "100", "89.50", "Anvil")
+    assert "&lt;!channel&gt;" in sent["text"]
+
+
+def test_a_failed_delivery_is_tried_again_later(watcher, database, oven, webhook):
+    webhook.status = 500
+    watcher.watch(oven, "target", target_price=Decimal(150), target=webhook.url)
+    assert [check_watches(database) for _ in range(2)] == [Outcome(0, 0, 1), Outcome(0, 0, 0)]
+    webhook.status = 200
+    watcher.skip_waiting()
+    [alert] = watcher.alerts()
+    assert (len(webhook.received), alert.is_pending, alert.problem) == (2, False, None)
+
+
+def test_a_redirect_is_not_followed_and_delivery_is_given_up_in_the_end(watcher, oven, webhook):
+    webhook.status = 307
+    watcher.watch(oven, "target", target_price=Decimal(150), target=webhook.url)
+    for _ in range(len(RETRY_DELAYS) + 2):
+        watcher.skip_waiting()
+        [alert] = watcher.alerts()
+    assert len(webhook.received) == len(RETRY_DELAYS) + 1
+    assert (alert.is_pending, alert.problem) == (False, "The webhook answered with status 307.")
+
+
+def test_a_private_webhook_is_refused_unless_the_administrator_allows_it(watcher, oven, webhook, monkeypatch):
+    watcher.watch(oven, "target", target_price=Decimal(150), target=webhook.url)
+    monkeypatch.delenv("B2C_MINER_WEBHOOK_HOSTS")
+    with pytest.raises(DeliveryError, match="no public address"):
+        watcher.watch(oven, "drop", target=webhook.url)
+    assert "no public address" in watcher.alerts()[0].problem
+    assert webhook.received == []
+
+
+def test_a_name_that_turns_private_after_the_check_is_not_reached(watcher, oven, webhook, monkeypatch):
+    """127.0.0.2 stands for the public address that the name has when it is checked. Nothing connects to it."""
+    monkeypatch.setenv("B2C_MINER_WEBHOOK_HOSTS", "127.0.0.2/32")
+    answers, resolve = iter(["127.0.0.2", "127.0.0.2"]), socket.getaddrinfo
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda _, *rest, **more: resolve(next(answers, "127.0.0.1"), *rest, **more)
+    )
+    watcher.watch(oven, "target", target_price=Decimal(150), target=f"http://hook.example:{webhook.port}/")
+    assert "did not answer" in watcher.alerts()[0].problem
+    assert webhook.received == []
+
+
+@pytest.mark.parametrize("target", ["json://hook.example", "a@one.example, b@two.example", "http://", "http://[", "me"])
+def test_a_target_is_one_e_mail_address_or_one_webhook(watcher, oven, target, monkeypatch):
+    monkeypatch.setenv("B2C_MINER_MAIL_URL", "mailto://127.0.0.1?from=prices@miner.example")
+    with pytest.raises(DeliveryError):
+        watcher.watch(oven, "drop", target=target)
+
+
+def test_an_e_mail_address_is_refused_where_no_mail_server_is_set_up(ada, oven):
+    response = ada.post(f"/products/{oven}/watch", kind="drop", site_id="", target="ada@home.example")
+    assert "sends no e-mail" in response.words
+
+
+@pytest.mark.parametrize("price", ["", "0", "-1", "NaN", "Infinity", "1e999", "cheap"])
+def test_a_target_price_must_be_a_real_one(ada, oven, price):
+    assert ada.post(f"/products/{oven}/watch", kind="target", target_price=price, site_id="").status_code == 400
+
+
+def test_an_alert_goes_by_e_mail_through_the_administrators_server(watcher, market, oven, monkeypatch):
+    class Mailbox(list):
+        async def handle_DATA(self, server, session, envelope):  # noqa: N802
+            self.append(envelope)
+            return "250 OK"
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    server = Controller(mailbox := Mailbox(), hostname="127.0.0.1", port=port, ready_timeout=60)
+    server.start()
+    try:
+        monkeypatch.setenv("B2C_MINER_MAIL_URL", f"mailto://127.0.0.1:{port}?from=prices@miner.example")
+        monkeypatch.setenv("B2C_MINER_PUBLIC_URL", "https://prices.example/")
+        watcher.watch(oven, "drop", target="ada+ovens@home.example")
+        market.sees("anvil", "slim", 80, title="Brill\r\nBcc: eve@else.example")
+        assert watcher.alerts()[0].problem is None
+    finally:
+        server.stop()
+    [envelope] = mailbox
+    message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+    assert envelope.rcpt_tos == ["ada+ovens@home.example"]
+    assert (message["Subject"], message["Bcc"]) == ("Price drop: Brill Bcc: eve@else.example", None)
+    assert "is 80 EUR at Anvil (was 100 EUR)" in message.get_content()
+    assert f"https://prices.example/products/{oven}" in message.get_content()

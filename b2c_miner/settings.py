@@ -54,6 +54,7 @@ DOWNLOADER_MIDDLEWARES = {
 # A pipeline below 300 may supply an item's extraction; one between 300 and 800 sees it with the page.
 ITEM_PIPELINES = {
     "b2c_miner.pipelines.documents.Documents": 100,
+    "b2c_miner.pipelines.wrappers.Wrappers": 200,
     "b2c_miner.pipelines.extract.Extract": 300,
     "b2c_miner.pipelines.follow.Follow": 600,
     "b2c_miner.pipelines.store.Store": 800,

@@ -1,5 +1,5 @@
 PYTHON ?= python3
-SYNC := .tools/bin/uv sync --locked --inexact --quiet --python $(PYTHON)
+SYNC := .tools/bin/uv sync --locked --inexact --quiet --compile-bytecode --python $(PYTHON)
 
 .PHONY: demo test lint install install-dev servers
 

@@ -25,6 +25,8 @@ def isolated_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("B2C_MINER_")]:
             patch.delenv(name)
+        # Tests start hundreds of processes, and each would compile the whole package again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("B2C_MINER_HOME", str(tmp_path_factory.mktemp("home")))
         yield
 

@@ -24,7 +24,7 @@ SECRET = "0123456789abcdef" * 3
 
 def localised(ports):
     """The services, with their secrets filled in and every address on loopback."""
-    text = re.sub(r"\$\{(\w+):[^}]*\}", lambda match: SECRET if match[1] in SECRETS else "", COMPOSE)
+    text = re.sub(r"\$\{(\w+):[^}]*\}", lambda match: SECRET if match[1] in SECRETS else "''", COMPOSE)
     text = re.sub(r"0\.0\.0\.0|(?<=[@/])(?:postgres|redis|worker)(?=:\d)", "127.0.0.1", text).replace("$$", "$")
     return yaml.safe_load(re.sub("|".join(ports), lambda match: str(ports[match[0]]), text))["services"]
 

@@ -46,7 +46,7 @@ def test_a_manufacturer_leads_to_its_dealers_and_each_product_is_one_row(cli, ro
     for own in web["norvane"].offers():
         product = products[own.item.number]
         assert (product["title"], Decimal(product["list_price"])) == (own.title, own.price)
-        assert product["specs"]["weight"]["raw"] == own.fields["Weight"]
+        assert product["specs"]["weight"] == own.item.facts["kg"], "not a retailer's rounded pounds"
 
     terms = {(o["shipping_cost"], o["delivery_time"]) for o in offers if o["site"] == sites["pennywatt"]["key"]}
     assert terms == {("7.50", "4-7 working days")}, "from its shipping page"
@@ -68,9 +68,8 @@ def test_a_retailer_leads_to_the_manufacturer_and_no_further_than_asked(cli, kno
 def test_linked_sites_wait_for_approval_and_one_with_no_records_is_only_sampled(cli, known_sites):
     with serve(["pennywatt", "ohmstead", "jobwren"]) as web:
         shop, diary = web["ohmstead"], web["jobwren"]
-        diary.get = lambda path: Reply(
-            f'<p>Dear diary</p><a href="/day-{len(diary.requests)}-a">a</a><a href="/day-{len(diary.requests)}-b">b</a>'.encode()
-        )
+        entry = '<p>Dear diary</p><a href="/day-{0}-a">Before</a> <a href="/day-{0}-b">After</a>'
+        diary.get = lambda _: Reply(entry.format(len(diary.requests)).encode())
         add_footer(web["pennywatt"], diary.url, shop.url)
         cli("mine", web["pennywatt"].url, "--delay", 0)
         assert [known_sites(web)[name]["status"] for name in ("ohmstead", "jobwren")] == ["candidate"] * 2

@@ -6,7 +6,8 @@ page_read = object()
 pass_spent = object()
 """A pass has run out of pages or of budget. Argument: `site_pass`.
 
-One worker gets it. Planting more for the site keeps the pass open, and it is sent again when that is spent.
+One worker gets it. Queuing more for the site, or raising its budget, keeps the pass open, and it is sent
+again when that is spent.
 """
 
 pass_closed = object()

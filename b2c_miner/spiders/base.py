@@ -14,7 +14,7 @@ from scrapy.exceptions import DontCloseSpider
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from b2c_miner.frontier import EVERY_JOB, Entry, Frontier, Lease, Queue, Scope, signals
+from b2c_miner.frontier import EVERY_JOB, Entry, Frontier, Lease, Scope, signals
 from b2c_miner.frontier.scheduler import Scheduler, lease_of
 from b2c_miner.frontier.session import Session
 from b2c_miner.items import PageItem
@@ -24,7 +24,7 @@ from b2c_miner.spiders import sitemaps
 from b2c_miner.spiders.keeper import Keeper
 from b2c_miner.spiders.links import Links
 from b2c_miner.spiders.origin import Origin
-from b2c_miner.storage import passes, sites
+from b2c_miner.storage import sites
 from b2c_miner.storage.database import Database, DatabaseUnavailableError
 from b2c_miner.storage.sql import Cursor
 
@@ -83,24 +83,6 @@ class MinerSpider(Spider):
                 return function(cursor, *args, **kwargs)
 
         return await patiently(self._threads, transact, "Postgres", (DatabaseUnavailableError,))
-
-    async def plant(self, url: str, *, queue: Queue = Queue.SITE, budget: int | None = None) -> sites.Site:
-        """Add a URL to this run as if it were a seed, but with no leave to be a private address.
-
-        If its site has an open pass, that moves to the queue, and its budget grows to this one.
-        """
-
-        def begin(cursor: Cursor) -> sites.Site:
-            site = sites.ensure_site(cursor, url)
-            passes.begin(
-                cursor, site.id, self.job, passes.Plan(queue=queue, budget=budget or self.budget, starts=[url])
-            )
-            return site
-
-        while True:  # again if the pass that it joined was just closing
-            site = await self.query(begin)
-            if await self.keeper.open_site(site.id):
-                return site
 
     async def take_turn(self, site: sites.Site) -> None:
         """Wait for a turn in the site's pace, before a side request."""

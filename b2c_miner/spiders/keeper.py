@@ -52,11 +52,11 @@ class Keeper:
             for open_pass in await self._unfinished():
                 await self._open(open_pass)
 
-    async def open_site(self, site_id: int) -> bool:
-        """Returns False if its pass turns out to have closed."""
+    async def open_site(self, site_id: int) -> None:
+        """Serve at once a pass that has just been begun or widened in Postgres."""
         async with self._in_turn:
-            unfinished = await self.spider.query(passes.unfinished, site_id=site_id)
-            return not unfinished or await self._open(unfinished[0])
+            for open_pass in await self.spider.query(passes.unfinished, site_id=site_id):
+                await self._open(open_pass)
 
     async def reconcile(self) -> None:
         """Serve the passes that Redis lacks, and stop serving the sites that have been paused."""
@@ -90,7 +90,7 @@ class Keeper:
     async def _unfinished(self) -> list[OpenPass]:
         return await self.spider.query(passes.unfinished, job=None if self.spider.job == EVERY_JOB else self.spider.job)
 
-    async def _open(self, open_pass: OpenPass) -> bool:
+    async def _open(self, open_pass: OpenPass) -> None:
         site_pass, entries = plans.as_pass(open_pass), plans.first_entries(open_pass)
         delay = self.settings.getfloat("MINER_DELAY")
         held = await self.spider.frontier.call(Frontier.open, site_pass, entries, job=self.spider.job, delay=delay)
@@ -99,7 +99,6 @@ class Keeper:
         else:
             await self.park_if_held(site_pass, held)
         self.spider.frontier.expect_more()
-        return held is not None
 
     async def _watch(self) -> None:
         while True:

@@ -43,7 +43,7 @@ def start_worker(rig, shop, **settings):
 def assert_undisturbed(rig, shop):
     assert rig.offers(shop) == shop.truth
     assert rig.history(shop) == {url: [price] for url, price in shop.truth.items()}
-    assert rig.rows("SELECT FROM aggregate.offers WHERE described_by <> 'page'") == []
+    assert rig.rows("SELECT url FROM aggregate.offers WHERE described_by <> 'page'") == []
     assert rig.last_pass(shop).finished_at
     assert take_snapshot(rig.frontier).sites == {}
 

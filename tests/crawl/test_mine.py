@@ -138,7 +138,7 @@ def test_every_way_that_a_lease_ends_is_counted_by_its_reason(run):
 
 
 def test_a_finished_crawl_leaves_no_queue_lease_or_seen_url_in_redis(run):
-    kinds = {key.decode().split(":")[1] for key in run.rig.frontier.server.keys()}
+    kinds = {key.decode().split(":")[1] for key in run.rig.frontier.server.scan_iter()}
     assert kinds <= {"pace", "robots", "aside", "turn", "granted", "arrivals"}
 
 

@@ -22,6 +22,8 @@ class Structure(NamedTuple):
     score: float
     is_side_list: bool
     """It is named as a cart, a menu or recommendations are."""
+    is_titled: bool
+    has_own_price: bool
 
 
 def best_structure(values: Iterable[Any]) -> Structure | None:
@@ -39,7 +41,10 @@ def best_structure(values: Iterable[Any]) -> Structure | None:
             if not structure or len(members) == 1:
                 _descend(path, members, below)
         level = below
-    return max(found, key=lambda structure: structure.score, default=None)
+    # A lone object around a list of one, such as a feed's channel, has its price only from that one.
+    around = {one.path[:end] for one in found if one.is_titled and not one.is_side_list for end in range(len(one.path))}
+    lists = (one for one in found if len(one.members) > 1 or one.path not in around or one.has_own_price)
+    return max(lists, key=lambda structure: structure.score, default=None)
 
 
 def is_record(item: Item) -> bool:
@@ -59,7 +64,8 @@ def _as_structure(path: Path, members: list[dict[str, Any]]) -> Structure | None
     )
     is_side_list = any(says(key, "side_list") for key in path)
     score = len(members) * richness / len(probed) * (SIDE_LIST_WEIGHT if is_side_list else 1)
-    return Structure(path, members, score, is_side_list)
+    has_own_price = any(says(key, "price") for key in members[0])
+    return Structure(path, members, score, is_side_list, records[0].has("title"), has_own_price)
 
 
 def _may_be_record(member: dict[str, Any]) -> bool:

@@ -85,14 +85,15 @@ def test_a_saved_layout_applies_to_any_results(ada, ovens):
     assert ada.get(link).page.css("thead a::text").getall()[3:] == ["Width", "Brand"]
 
 
-def test_a_draft_page_is_its_authors_alone_until_it_is_published(ada, guest, ovens):
+def test_a_draft_page_is_its_authors_alone_until_it_is_published(ada, guest, market, ovens):
+    market.sees("bolt", "tiny", 300, title="Nib 9 Microwave", attributes={"Width": "30 cm"})
     assert "Draft" in ada.post("/account/pages/new", **PAGE).words
     assert guest.get("/pages/slim").status_code == 404
     assert "Slim ovens" not in guest.get("/pages").words
 
     ada.post("/pages/slim/edit", **PAGE, is_published="y", facet="width", column="brand")
     shown = guest.get("/pages/slim").page
-    assert shown.css("td.title a::text").getall() == ["Brill Slim 17 Microwave"]
+    assert shown.css("td.title a::text").getall() == ["Brill Slim 17 Microwave", "Nib 9 Microwave"]
     assert shown.css("thead a::text").getall()[3:] == ["Brand"]
     assert [text.strip() for text in shown.css(".facet > summary::text").getall()] == ["Width"]
     assert "Slim ovens" in guest.get("/pages").words

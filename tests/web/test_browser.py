@@ -132,7 +132,7 @@ def test_a_new_user_watches_a_product_saves_a_layout_and_publishes_a_page(open_p
     page.locator(".hit h2 a").first.click()
     link(page, "Watch").click()
     link(page, "Create an account").click()
-    page.wait_for_url("**/sign-up*")
+    page.wait_for_url(re.compile("/sign-up"))
     page.get_by_label("User name").fill("bea")
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Repeat it").fill(PASSWORD)

@@ -84,11 +84,11 @@ def password() -> ResponseReturnValue:
             flash("Changed your password. Your other sessions and your API token have ended.", "success")
             return redirect(request.path)
         form.current.errors.append("That is not your password.")
-    return render_template("account/security.html", form=form, token=None), form.status
+    return render_template("account/security.html", form=form, api_token=None), form.status
 
 
 @blueprint.post("/token")
 def new_token() -> str:
     with transaction() as cursor:
         token = tokens.issue(cursor, member().id, tokens.Purpose.API)
-    return render_template("account/security.html", form=PasswordForm(formdata=None), token=token)
+    return render_template("account/security.html", form=PasswordForm(formdata=None), api_token=token)

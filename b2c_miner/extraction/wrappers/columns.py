@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
+from b2c_miner.extraction.patterns import label_key
 from b2c_miner.extraction.text import BLOCKS, TOUCH
 from b2c_miner.extraction.wrappers.locators import Locator
 from b2c_miner.extraction.wrappers.sample import Cell, Sample
@@ -43,6 +45,11 @@ class Column:
     @property
     def varies(self) -> bool:
         return len(set(self.values.values())) > 1
+
+    @cached_property
+    def keys(self) -> dict[int, str]:
+        """The values without case, spaces or punctuation."""
+        return {number: label_key(value).replace(" ", "") for number, value in self.values.items()}
 
     def add(self, cells: list[Cell], value: str) -> None:
         self.cells.setdefault(cells[0].page, cells)

@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.patterns import label_stem
@@ -18,16 +17,18 @@ from b2c_miner.extraction.wrappers.labels import Labels, is_list
 from b2c_miner.extraction.wrappers.locators import Finder, Locator
 from b2c_miner.extraction.wrappers.naming import Dictionary, Namer
 from b2c_miner.extraction.wrappers.prices import prices_in_box_alone
-from b2c_miner.extraction.wrappers.ranking import Ranking, title_column
+from b2c_miner.extraction.wrappers.ranking import Ranking
+from b2c_miner.extraction.wrappers.routes import Routes
 from b2c_miner.extraction.wrappers.sample import Sample
 from b2c_miner.extraction.wrappers.teaching import Teacher
+from b2c_miner.extraction.wrappers.titles import title_column
 from b2c_miner.record import Record
 
-_MAX_STRUCTURE = 8
+_MAX_STRUCTURE = 6
 _MAX_MARKERS = 12
 _MAX_TOKENS = 300
 _MARKER_REACH = 60
-_SMALL_SCOPE = 60
+_WORTH_A_SEARCH = 6.0
 _FACTS_OF_A_RECORD = 3
 
 
@@ -36,9 +37,10 @@ class Generator:
         """`records` are what the general extractor read, by page. There may be none."""
         self._sample = Sample(pages)
         self._records = records
-        self._namer = Namer(dictionary)
+        self._dictionary = dictionary
         self._labels = Labels(self._sample)
         self._finders = [Finder(page.root, self._labels.stems) for page in pages]
+        self._routes = Routes(self._sample, self._finders)
         self._columns = [*self._labels.columns(), *placed_columns(self._sample)]
 
     def has_record_outside(self, tiled: Mapping[int, set[int]]) -> bool:
@@ -55,20 +57,24 @@ class Generator:
 
     def wrapper(self) -> Wrapper | None:
         """None when the pages do not differ in anything that could be a record."""
-        sample = self._sample
-        columns = self._columns
-        taught = list(Teacher(sample, self._records, self._labels.stems).fields(columns))
+        sample, columns = self._sample, self._columns
         by_locator = {column.locator: column for column in columns}
-        sources = {field.name: by_locator.get(field.locators[0]) for field in taught}
+        taught = list(Teacher(sample, self._records, self._finders).fields(columns))
+        sources = {field.name: column for field in taught if (column := by_locator.get(field.locators[0]))}
+        sources.pop("price", None)
+        taught = [
+            replace(one, locators=self._routes.to(sources[one.name])) if one.name in sources else one for one in taught
+        ]
         title = sources.get("title") or title_column(sample, columns)
-        chosen = Ranking(sample, title, self._labels.accounted_for).choose(columns)
+        ranking = Ranking(sample, title, self._labels.accounted_for, self._dictionary)
+        chosen = ranking.choose(columns)
         if not any(column.varies for column in chosen):
             return None
-        if title and "title" not in sources:
-            taught.insert(0, self._field(title, "title", NamedBy.POSITION))
+        if title and not any(field.name == "title" for field in taught):
+            taught.insert(0, self._field(title, "title", NamedBy.POSITION, self._routes.to(title)))
             sources["title"] = title
-        attributes = [column for column in chosen if column.locator.label or column not in sources.values()]
-        fields = (*taught, *(self._field(column, *self._namer.name(column)) for column in attributes))
+        attributes = (column for column in chosen if column.locator.label or column not in sources.values())
+        fields = (*taught, *self._attributes(attributes, ranking))
         structure = self._structure(chosen, taught)
         tokens = frozenset.intersection(*(tokens_of(page).words for page in sample.pages))
         wrapper = Wrapper(
@@ -84,43 +90,25 @@ class Generator:
         )
         return self._with_currency(wrapper)
 
-    def _field(self, column: Column, name: str, named_by: NamedBy) -> WrapperField:
-        is_required = len(column.cells) == len(self._sample.pages)
+    def _attributes(self, columns: Iterable[Column], ranking: Ranking) -> Iterator[WrapperField]:
+        namer = Namer(self._dictionary)
+        for column in columns:
+            locators = self._routes.to(column)
+            if ranking.merit(column) < _WORTH_A_SEARCH:
+                locators = tuple(locator for locator in locators if not self._routes.is_slow(column, locator))
+            if locators:
+                yield self._field(column, *namer.name(column), locators)
+
+    def _field(self, column: Column, name: str, named_by: NamedBy, locators: tuple[Locator, ...]) -> WrapperField:
         return WrapperField(
             name=name,
             type=type_of(column.values.values()),
             named_by=named_by,
-            locators=self._locators(column, is_required),
-            optional=not is_required,
+            locators=locators,
+            optional=len(column.cells) < len(self._sample.pages),
             repeating=column.kind == Kind.LISTED or (bool(column.locator.label) and is_list(column)),
             example=next(iter(column.values.values()))[:80],
         )
-
-    def _locators(self, column: Column, is_required: bool) -> tuple[Locator, ...]:
-        """For a field that every page should have, also a second way to it, for a page on which the first fails."""
-        locator, first = column.locator, column.firsts[0]
-        skeleton, finder = self._sample.skeleton, self._finders[first.page]
-        ranges = self._sample.pages[first.page].text.run_ranges
-
-        def is_small(xpath: str) -> bool:
-            return sum(len(range(*ranges[node])) for node in finder.nodes(xpath)) <= _SMALL_SCOPE
-
-        def agreeing(others: Iterable[Locator]) -> list[Locator]:
-            same = (other for other in others if all(one.first(other) == one.first(locator) for one in self._finders))
-            return list(islice((other for other in same if other != locator), 1))
-
-        if not locator.label:
-            by_position = replace(locator, xpath=first.holder.getroottree().getpath(first.holder))
-            return (locator, *agreeing([by_position] if is_required and ":" not in by_position.xpath else []))
-        if not is_small(locator.xpath):
-            # Searching for a label costs a walk through its scope.
-            around = (skeleton.path(node).loose for node in islice(first.holder.iterancestors(), 4))
-            narrower = agreeing(replace(locator, xpath=xpath) for xpath in reversed(list(filter(is_small, around))))
-            return (*narrower, locator) if is_required or not narrower else tuple(narrower)
-        if column.kind == Kind.HEADED:
-            return (locator, *agreeing([Locator(first.path.exact)] if is_required else []))
-        wider = list(filter(is_small, skeleton.anchors_of(first.holder)))[-1:] if is_required else []
-        return (locator, *agreeing(replace(locator, xpath=xpath) for xpath in wider))
 
     def _structure(self, chosen: Sequence[Column], taught: Sequence[WrapperField]) -> tuple[str, ...]:
         """The whole lineage of the record's parts: those of the menus and the footer would match any page."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from lxml.etree import XPath
@@ -33,20 +33,24 @@ def compiled(xpath: str) -> XPath:
 
 
 class Scope:
-    """The text of one element, with the place of everything in it that could be a label."""
+    """The text of one element."""
 
     def __init__(self, element: HtmlElement) -> None:
         self.text = RenderedText(element)
-        self.places: dict[str, int] = {}
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """By stem, the first run that could be that label."""
+        places: dict[str, int] = {}
         doubtful: dict[str, int] = {}
         for index, run in enumerate(self.text.runs):
             if halves := labelled.split_inline(run):
-                self.places.setdefault(label_stem(halves[0]), index)
+                places.setdefault(label_stem(halves[0]), index)
             elif len(run) <= labelled.MAX_LABEL_LENGTH:
                 # A tab or a menu entry often repeats a label's words.
                 is_link = self.text.owners[index].tag == "a" and not run.endswith(labelled.COLONS)
-                (doubtful if is_link else self.places).setdefault(label_stem(run), index)
-        self.places = doubtful | self.places
+                (doubtful if is_link else places).setdefault(label_stem(run), index)
+        return doubtful | places
 
 
 class Finder:
@@ -73,19 +77,21 @@ class Finder:
                 yield value
 
     def pairs(self, xpath: str) -> Iterator[tuple[str, str]]:
-        """Each label that the XPath selects, with its value."""
+        """Each label that the XPath selects, with its value, but for the wrapper's own labels."""
         for element in self.nodes(xpath):
             if not isinstance(element, HtmlElement):
                 continue
             name = text_of(element)
             if halves := labelled.split_inline(name):
-                yield halves
-            elif len(name) <= labelled.MAX_LABEL_LENGTH and (value := self._beside(element)):
+                name, value = halves
+            if len(name) > labelled.MAX_LABEL_LENGTH or (stem := label_stem(name)) in self.labels or not stem:
+                continue
+            if value := (value if halves else self._beside(element)):
                 yield name.rstrip(":： "), value
 
     def _beside(self, label: HtmlElement) -> str:
         neighbour = label.getnext()
-        if neighbour is not None and neighbour.tag == "td" and not len(neighbour):
+        if neighbour is not None and neighbour.tag == "td":
             return text_of(neighbour)
         parent = label.getparent()
         text = self._scope(label if parent is None else parent).text

@@ -1,148 +1,171 @@
 """Which columns are the record, and which are the page around it."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Container, Sequence
+from functools import cache
+from heapq import heapify, heappop, heappush
+from itertools import accumulate
 from statistics import fmean, median
 
+from b2c_miner.extraction import words
+from b2c_miner.extraction.fields.layout import names_of
+from b2c_miner.extraction.fields.options import words_of
 from b2c_miner.extraction.labelled import enclosing
-from b2c_miner.extraction.patterns import WORD
+from b2c_miner.extraction.patterns import label_key, load_pattern, pattern_names
 from b2c_miner.extraction.styles import is_hidden
 from b2c_miner.extraction.wrappers.columns import Column, Kind
+from b2c_miner.extraction.wrappers.naming import Dictionary
 from b2c_miner.extraction.wrappers.sample import Cell, Sample
 from b2c_miner.extraction.wrappers.shapes import usual_shape
 
 FIELDS_PER_PAGE = 38
-_LEAST_MERIT = 2.0
-_REACH = 40
-"""In texts from the title: a record thins out at about this distance."""
+_LEAST_MERIT = 2.5
+_REACH = 20
+"""In texts of data from the title: a record thins out at about this distance."""
 _SECTION = 5
 """More texts than this after one label are a menu or a section rather than a value."""
+# What a column loses for each such one already chosen, so that neither one table nor prices take all the room.
+_SAME_PLACE = 0.15
+_SAME_SHAPE = 0.5
 _FURNITURE = frozenset({"nav", "footer", "button", "aside"})
-_KIND_MERIT = {
-    Kind.LABELLED: 3.0,
-    Kind.HEADED: 1.0,
-    Kind.SHAPED: 0.5,
-    Kind.LISTED: 0.0,
-    Kind.STYLED: 0.0,
-    Kind.PLACED: 0.0,
-}
-_HEADING_MERIT = {"h1": 1.0, "h2": 0.4, "h3": 0.2}
-
-
-def title_column(sample: Sample, columns: Sequence[Column]) -> Column | None:
-    """The one that is most like the part of the <title> that varies."""
-    titles = [_words(page.title) for page in sample.pages]
-    shared = frozenset.intersection(*titles)
-
-    def merit(column: Column) -> float:
-        agreement = 0.0
-        for number, value in column.values.items():
-            own, wanted = _words(value), titles[number] - shared or titles[number]
-            agreement += len(own & titles[number]) / max(len(own), 1) * (len(own & wanted) / max(len(wanted), 1)) ** 0.5
-        first = column.firsts[0]
-        heading = enclosing(first.holder, _HEADING_MERIT)
-        return (
-            2 * agreement / len(sample.pages)
-            + (0.0 if heading is None else _HEADING_MERIT[str(heading.tag)]) * len(column.cells) / len(sample.pages)
-            + len(set(column.values.values())) / len(sample.pages)
-            - 0.1 * math.log2(sample.crowd(first))
-            - 0.1 * first.path.guesses
-            - 0.01 * len(column.cells[first.page])
-        )
-
-    candidates = [
-        column
-        for column in columns
-        if column.kind in (Kind.PLACED, Kind.LABELLED)
-        and 2 * len(column.cells) > len(sample.pages)
-        and max(map(len, column.values.values())) < 300
-    ]
-    best = max(candidates, key=merit, default=None)
-    return best if best and merit(best) >= 1 else None
+_KIND_MERIT = {Kind.LABELLED: 2.0, Kind.HEADED: 0.5, Kind.SHAPED: 0.5}
 
 
 class Ranking:
-    def __init__(self, sample: Sample, title: Column | None, labelled: Container[Cell]) -> None:
+    def __init__(self, sample: Sample, title: Column | None, labelled: Container[Cell], dictionary: Dictionary) -> None:
+        """`labelled` are the cells that are a label, or all of a label's value."""
         self._sample = sample
-        self._labelled = labelled
         self._title = title
+        self._labelled = labelled
+        self._dictionary = dictionary
         self._title_runs = {cell.page: cell.run for cell in title.firsts} if title else {}
-        self._page_names = [
-            _words(f"{page.title} {page.url.partition('//')[2].partition('/')[2]}") for page in sample.pages
-        ]
+        self._names = [words_of(f"{page.title} {_path_of(page.url)}") for page in sample.pages]
+        self._summaries = [words_of(page.meta.get("description", "")) for page in sample.pages]
+        self._progress = [self._progress_on(number) for number in range(len(sample.pages))]
 
     def choose(self, columns: Sequence[Column]) -> list[Column]:
         """The best columns that say something new, as many as a record can sensibly have, in page order."""
-        merits = {column: self.merit(column) for column in columns if column is not self._title}
+        merits = [self.merit(column) for column in columns]
+        waiting = [(-merit, index) for index, merit in enumerate(merits) if columns[index] is not self._title]
+        heapify(waiting)
         chosen = [self._title] if self._title else []
+        neighbours: Counter[str | None] = Counter()
         room = FIELDS_PER_PAGE * len(self._sample.pages)
-        for column in sorted(merits, key=merits.__getitem__, reverse=True):
-            if merits[column] < _LEAST_MERIT or room <= 0:
-                break
-            if not any(_repeats(column, other) for other in chosen):
+        while waiting and room > 0 and -waiting[0][0] >= _LEAST_MERIT:
+            standing, index = heappop(waiting)
+            column = columns[index]
+            place, shape = column.firsts[0].path.loose, usual_shape(column.values.values())
+            crowding = _SAME_PLACE * neighbours[place] + _SAME_SHAPE * min(neighbours[shape], 5)
+            if (now := crowding - merits[index]) > standing:
+                heappush(waiting, (now, index))
+            elif not any(_repeats(column, other) for other in chosen):
                 chosen.append(column)
+                neighbours.update(filter(None, (place, shape)))
                 room -= len(column.cells)
         return sorted(chosen, key=lambda column: (column is not self._title, self._offset(column)))
 
     def merit(self, column: Column) -> float:
-        sample, firsts = self._sample, column.firsts
-        coverage = len(firsts) / len(sample.pages)
+        sample, firsts, values = self._sample, column.firsts, column.values
         offset = self._offset(column)
-        nearness = math.exp(-max(offset, -2 * offset) / _REACH)
-        is_novel = column.varies and not all(
-            sample.is_constant(cell) for cells in column.cells.values() for cell in cells
+        distance = max(offset, -2 * offset) / _REACH
+        is_novel = column.varies and not all(sample.is_constant(cell) for one in column.cells.values() for cell in one)
+        length = median(map(len, values.values()))
+        return (
+            _KIND_MERIT.get(column.kind, 0.0)
+            + 2.5 * math.exp(-distance)
+            + 1.5 * math.exp(-distance / 6)
+            + 2.0 * is_novel
+            + 3.0 * (len(firsts) / len(sample.pages) - 1)
+            + fmean(self._echo(number, value) for number, value in values.items())
+            + 1.5 * bool(usual_shape(values.values()))
+            + 1.5 * fmean(bool(self._dictionary(value)) for value in values.values())
+            + 2.0 * self._is_called_a_fact(column)
+            + 2.0 * (enclosing(firsts[0].holder, ("h1",)) is not None)
+            - 1.0 * (length > 150 or length < 2)
+            - 1.5 * fmean(map(self._is_out_of_sight, firsts))
+            - (_doubt_of_label(column, is_novel) if column.locator.label else self._doubt_of_place(column, is_novel))
         )
-        length = median(map(len, column.values.values()))
-        merit = _KIND_MERIT[column.kind] + 3 * nearness + 2.5 * is_novel + 3 * (coverage - 1)
-        merit += 2 * fmean(self._names_the_page(number, value) for number, value in column.values.items())
-        merit += 1.5 * bool(usual_shape(column.values.values()))
-        merit -= 1.0 * (length > 150) + 1.0 * (length < 2)
-        merit -= 1.5 * fmean(self._is_out_of_sight(cell) for cell in firsts)
-        merit += 2.0 * (enclosing(firsts[0].holder, ("h1",)) is not None)
-        if column.locator.label:
-            merit -= (
-                0.0 if column.locator.part is None or column.kind == Kind.HEADED else 1.5 + 0.5 * column.locator.part
-            )
-            merit -= 1.0 * column.locator.below + 0.7 * math.log2(column.namesakes)
-            is_section = column.extent > (_SECTION if is_novel else _SECTION / 2)
-            return merit - 1.5 * is_section - 2.0 * (not is_novel and (column.kind == Kind.HEADED or is_section))
-        crowd = median(sample.crowd(cell) for cell in firsts)
-        merit -= (0.3 if column.kind == Kind.LISTED else 0.7) * math.log2(crowd)
-        merit -= 0.1 * firsts[0].path.guesses * (column.kind == Kind.PLACED)
-        return merit - 1.0 * (not is_novel) - 3.0 * fmean(cell in self._labelled for cell in firsts)
+
+    def _doubt_of_place(self, column: Column, is_novel: bool) -> float:
+        firsts = column.firsts
+        crowd = median(map(self._sample.crowd, firsts))
+        return (
+            (0.3 if column.kind == Kind.LISTED else 0.6) * math.log2(crowd)
+            + 0.1 * firsts[0].path.guesses * (column.kind == Kind.PLACED)
+            + 1.0 * (not is_novel and not self._echo(firsts[0].page, firsts[0].text))
+            + 3.0 * fmean(cell in self._labelled for cell in firsts)
+        )
+
+    def _progress_on(self, number: int) -> list[float]:
+        """How far down the page each run is. A menu or a row of tabs hardly parts a title from its record."""
+        sample, cells = self._sample, self._sample.cells[number]
+        steps = (
+            0.0
+            if run not in cells
+            else (0.4 if sample.is_constant(cells[run]) else 1.0) / sample.crowd(cells[run]) ** 0.25
+            for run in range(len(sample.pages[number].text.runs))
+        )
+        return list(accumulate(steps))
 
     def _offset(self, column: Column) -> float:
-        return median(cell.run - self._title_runs.get(cell.page, 0) for cell in column.firsts)
+        return median(
+            self._progress[cell.page][cell.run] - self._progress[cell.page][self._title_runs.get(cell.page, 0)]
+            for cell in [cell for cell in column.firsts if cell.page in self._title_runs] or column.firsts
+        )
 
-    def _names_the_page(self, number: int, value: str) -> bool:
-        """A text that the page's <title> or address repeats is data, even if every sampled page has it."""
-        words = _words(value)
-        return bool(words) and len(value) > 2 and words <= self._page_names[number]
+    def _echo(self, number: int, value: str) -> float:
+        """A text that the page's <title>, address or summary repeats is data, even if every sampled page has it."""
+        own = words_of(value) if len(value) > 2 else frozenset()
+        return 0.0 if not own else 2.0 if own <= self._names[number] else 1.0 if own <= self._summaries[number] else 0.0
+
+    def _is_called_a_fact(self, column: Column) -> bool:
+        first = column.firsts[0]
+        if label := column.locator.label:
+            key = label_key(label)
+            named = _fact_names().search(key)
+            return named is not None and 3 * len(named[0]) > len(key) and not column.locator.part
+        before = self._sample.cells[first.page].get(first.run - 1)
+        if before and self._sample.is_constant(before) and _fact_names().fullmatch(label_key(before.text)):
+            return True
+        return any(map(_fact_names().fullmatch, names_of(first.holder, 0) - {"name", "title", "type"}))
 
     def _is_out_of_sight(self, cell: Cell) -> bool:
         return enclosing(cell.holder, _FURNITURE) is not None or is_hidden(self._sample.pages[cell.page], cell.holder)
 
 
+def _doubt_of_label(column: Column, is_novel: bool) -> float:
+    part, is_headed = column.locator.part, column.kind == Kind.HEADED
+    is_section = column.extent > (_SECTION if is_novel else _SECTION / 2)
+    return (
+        (0.0 if part is None or is_headed else 1.0 + 0.5 * part)
+        + 1.0 * column.locator.below
+        + 0.7 * math.log2(column.namesakes)
+        + 1.5 * is_section
+        + 1.5 * (not is_novel and (is_headed or is_section))
+    )
+
+
 def _repeats(column: Column, other: Column) -> bool:
     """It says nothing that the other does not. Two labels are two fields even where their values agree."""
-    same = [number for number, value in column.values.items() if _plain(other.values.get(number, "")) == _plain(value)]
-    if len(same) < len(column.values):
+    same = [number for number, value in column.keys.items() if other.keys.get(number) == value]
+    if len(same) < len(column.keys):
         # A place that drifts from one field's value to another's.
-        is_steadier = other.kind in (Kind.LABELLED, Kind.SHAPED) and len(other.values) >= len(column.values)
-        return (
-            column.kind in (Kind.PLACED, Kind.STYLED)
-            and is_steadier
-            and column.varies
-            and 2 * len(same) > len(column.values)
-        )
+        is_steadier = other.kind in (Kind.LABELLED, Kind.SHAPED) and len(other.keys) >= len(column.keys)
+        is_by_place = column.kind in (Kind.PLACED, Kind.STYLED)
+        return is_by_place and is_steadier and column.varies and 2 * len(same) > len(column.keys)
     if column.kind == Kind.LABELLED and column.locator.part is None and other.locator.label != column.locator.label:
         return False
     return column.varies or all(column.cells[number] == other.cells[number] for number in same)
 
 
-def _plain(value: str) -> str:
-    return "".join(WORD.findall(value.lower()))
+@cache
+def _fact_names() -> re.Pattern[str]:
+    fields = (field for name in pattern_names() for field in load_pattern(name).fields.values())
+    aliases = {label_key(alias) for field in fields for alias in field.aliases} - {""}
+    return re.compile(words.expression(aliases | words.words("records", "fact")))
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(WORD.findall(text.lower().replace("_", " ")))
+def _path_of(url: str) -> str:
+    return url.partition("//")[2].partition("/")[2]

@@ -1,8 +1,9 @@
 """Read a page with a wrapper."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -10,14 +11,14 @@ from lxml.html import HtmlElement
 from b2c_miner.extraction import money
 from b2c_miner.extraction.detail import READERS
 from b2c_miner.extraction.page import Page
-from b2c_miner.extraction.patterns import label_stem
 from b2c_miner.extraction.wrappers import prices
 from b2c_miner.extraction.wrappers.document import RECORD_FIELDS, Wrapper, WrapperField
-from b2c_miner.extraction.wrappers.locators import Finder
+from b2c_miner.extraction.wrappers.locators import Finder, Locator
 from b2c_miner.extraction.wrappers.values import value_of
 from b2c_miner.record import Record, Source
 
 METHOD = "wrapper"
+_PLAIN_START = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)?")
 _MAX_ENTRIES = 50
 _MAX_ROWS = 400
 
@@ -46,9 +47,16 @@ class Reading:
     def texts(self, field: WrapperField) -> list[str]:
         if field.name not in self._texts:
             most = _MAX_ENTRIES if field.repeating else 1
-            found = (list(islice(self._finder.values(locator), most)) for locator in field.locators)
+            first, *others = field.locators
+            locators = chain([first], filter(self._may_match, others))
+            found = (list(islice(self._finder.values(locator), 1 if locator.label else most)) for locator in locators)
             self._texts[field.name] = next(filter(None, found), [])
         return self._texts[field.name]
+
+    def _may_match(self, locator: Locator) -> bool:
+        """A search of the source is far cheaper than a walk through a wide scope for a label that is not there."""
+        start = locator.label and _PLAIN_START.match(locator.label)
+        return not start or start[0].removesuffix("s") in self.page.html
 
     def record(self) -> Record:
         values: dict[str, Any] = {}
@@ -125,9 +133,4 @@ class Reading:
 
     def _rows(self) -> dict[str, str]:
         rows = (pair for xpath in self.wrapper.tables for pair in islice(self._finder.pairs(xpath), _MAX_ROWS))
-        known = self.wrapper.labels
-        return {
-            name: text
-            for name, text in rows
-            if text and name not in RECORD_FIELDS and (stem := label_stem(name)) and stem not in known
-        }
+        return {name: text for name, text in rows if name not in RECORD_FIELDS}

@@ -26,11 +26,11 @@ _TYPES = {"price": FieldType.MONEY, "image": FieldType.IMAGE}
 
 
 class Teacher:
-    def __init__(self, sample: Sample, records: Mapping[int, Record], labels: frozenset[str]) -> None:
+    def __init__(self, sample: Sample, records: Mapping[int, Record], finders: Sequence[Finder]) -> None:
         """`records` are the general extractor's, by page."""
         self._sample = sample
         self._records = records
-        self._finders = [Finder(page.root, labels) for page in sample.pages]
+        self._finders = finders
 
     def fields(self, columns: Sequence[Column]) -> Iterator[WrapperField]:
         for name in (*TEXT_FIELDS, "availability", "image", "breadcrumbs"):

@@ -1,0 +1,44 @@
+"""The column that names the record, for when the general extractor has not said which it is."""
+
+import math
+from collections.abc import Sequence
+
+from b2c_miner.extraction.fields.options import share_in, words_of
+from b2c_miner.extraction.labelled import enclosing
+from b2c_miner.extraction.wrappers.columns import Column, Kind
+from b2c_miner.extraction.wrappers.sample import Sample
+
+_HEADING_MERIT = {"h1": 1.0, "h2": 0.4, "h3": 0.2}
+_MAX_LENGTH = 300
+
+
+def title_column(sample: Sample, columns: Sequence[Column]) -> Column | None:
+    """The one that is most like the part of the <title> that varies."""
+    pages = len(sample.pages)
+    titles = [words_of(page.title) for page in sample.pages]
+    shared = frozenset.intersection(*titles)
+
+    def agreement(number: int, value: str) -> float:
+        own, title = words_of(value), titles[number]
+        return share_in(own, title) * math.sqrt(share_in(title - shared or title, own))
+
+    def merit(column: Column) -> float:
+        first = column.firsts[0]
+        heading = enclosing(first.holder, _HEADING_MERIT)
+        return (
+            2 * sum(agreement(*entry) for entry in column.values.items()) / pages
+            + (0.0 if heading is None else _HEADING_MERIT[str(heading.tag)]) * len(column.cells) / pages
+            + len(set(column.values.values())) / pages
+            - 0.1 * math.log2(sample.crowd(first))
+            - 0.1 * first.path.guesses
+            - 0.01 * len(column.cells[first.page])
+        )
+
+    candidates = [
+        column
+        for column in columns
+        if column.kind in (Kind.PLACED, Kind.LABELLED) and 2 * len(column.cells) > pages
+        if max(map(len, column.values.values())) < _MAX_LENGTH
+    ]
+    best = max(candidates, key=merit, default=None)
+    return best if best and merit(best) >= 1 else None

@@ -10,7 +10,7 @@ from b2c_miner.extraction.fields.price import read_price
 from b2c_miner.extraction.fields.stated import stated_on
 from b2c_miner.extraction.fields.title import read_title
 from b2c_miner.extraction.page import Page, per_page
-from b2c_miner.record import Candidate
+from b2c_miner.record import Availability, Candidate
 
 _FIRST_AMOUNTS = 6
 
@@ -20,20 +20,23 @@ def detail_evidence(page: Page) -> Candidate:
     """Its score runs from 0 to 1."""
     layout, stated, title, price = layout_of(page), stated_on(page), read_title(page), read_price(page)
     buttons, stock = buy_buttons(page), read_availability(page)
-    is_priced = bool(price and price.value.shown)
+    has_code = _has_label(layout, "sku", "gtin", "mpn", "model")
+    is_sold_out = stock and stock.score > 2 and stock.value is Availability.OUT_OF_STOCK
+    is_offered = (price and price.value.shown) or is_sold_out
     evidence = Option(None, VISIBLE, "")
     evidence.weigh(-3.0, "most pages are not")
     evidence.weigh(2.5, "the markup describes one product", any(item.types for item in stated.products))
     evidence.weigh(1.0, "the markup states an offer", stated.offers)
     evidence.weigh(1.0, "OpenGraph calls it a product", page.meta.get("og:type", "").endswith(("product", "item")))
-    evidence.weigh(min(price.score, 7.0) * 0.6 if price else 0.0, "a price of its own")
-    evidence.weigh(2.0, "a buy button of its own", buttons)
-    evidence.weigh(1.2, "a product code", _has_label(layout, "sku", "gtin", "mpn", "model"))
+    evidence.weigh((min(price.score, 7.0) - 1.5) * 0.8 if price else 0.0, "a price of its own")
+    evidence.weigh(2.0, "a buy button of its own", any(button.offset < layout.footer for button in buttons))
+    evidence.weigh(1.2, "a product code", has_code)
     evidence.weigh(1.2, "one brand", _has_label(layout, "brand"))
     evidence.weigh(0.5 if price or buttons else 2.2, "a word on stock", stock and stock.score > 2)
+    evidence.weigh(1.3, "sold out, which explains the missing price", is_sold_out and not price)
     evidence.weigh(-0.5, "no heading", layout.heading is None)
     evidence.weigh(-2.0, "no heading agrees with the page's name", title and title.score < 3)
-    evidence.weigh(-3.5, "the tiles of other products follow the heading", not is_priced and _leads_to_tiles(layout))
+    evidence.weigh(-3.5, "the tiles of other products follow the heading", not is_offered and _leads_to_tiles(layout))
     return Candidate("kind", "detail", round(probability(evidence.score), 4), explain("", [evidence])[0].reasons)
 
 

@@ -24,12 +24,11 @@ _ELSEWHERE_WORDS = frozenset({
 _ELSEWHERE_PAIRS = re.compile(
     r"mini[-_]cart|cart[-_]drawer|cross[-_]sell|up[-_]sell|also[-_]?(?:like|bought|view)|site-footer"
 )
-# Blog software lists a product's categories and tags among the classes of its container.
-_TAXONOMY_CLASS = re.compile(r"\S*(?:_cat|_tag|category|has|with|no)-\S+")
+# Blog software lists a product's categories and tags among its classes, and a "recommended" price is its own.
+_HARMLESS_CLASS = re.compile(r"(?<!\S)(?=\S*(?:_cat-|_tag-|category-|has-|with-|no-|[pP]rice))\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)
 _MAX_TILE_LENGTH = 700
 _MAX_TILE_AMOUNTS = 4
-_MAX_PRICE_BOX = 60
 
 
 @per_page
@@ -48,6 +47,9 @@ class Layout:
         self._verdicts: dict[HtmlElement, str | None] = dict.fromkeys(self._spine)
         self._amount_starts = [amount.start for amount in money.amounts_on(page)]
         self._line_starts = [0, *accumulate(len(line) + 1 for line in page.text.string.split(BREAK))]
+        footers = [page.text.span(footer)[0] for footer in page.root.iter("footer") if len(footer.findall(".//a")) > 5]
+        self.footer = footers[-1] if footers and footers[-1] > self.start else len(page.text.string)
+        """Where the site's footer starts. Drawers and pop-ups follow it."""
         self._own_addresses = {_address(page, page.url), _address(page, page.meta.get("og:url"))}
 
     def lines_between(self, start: int, end: int) -> int:
@@ -100,8 +102,7 @@ class Layout:
         if (node.tag in ("nav", "footer") or (node.tag == "header" and end <= self.start)) and _is_furniture(node):
             return "in the site's header, menu or footer"
         is_named = _is_named_elsewhere(node.get("class")) or _is_named_elsewhere(node.get("id"))
-        # A "recommended" price is the product's own. Other products come with links, or with boxes to tick.
-        if is_named and (end - start > _MAX_PRICE_BOX or self._offers_others(node)):
+        if is_named and self._offers_others(node):
             return "in a block of other products"
         if not self._has_amount(start, end):
             return None
@@ -116,6 +117,7 @@ class Layout:
         return index < len(self._amount_starts) and self._amount_starts[index] < end
 
     def _offers_others(self, node: HtmlElement) -> bool:
+        """Other products come with links, pictures or boxes to tick."""
         has_link = any(map(self.leads_away, islice(node.iter("a"), 6)))
         return has_link or next(node.iter("input", "img", "button"), None) is not None
 
@@ -135,8 +137,12 @@ class Layout:
         if not opening:
             return self._is_unlinked_tile(node)
         text = self.page.text
-        pictured = {address for link, address in opening if next(link.iter("img"), None) is not None}
-        if any(address in pictured and len(text.of(link)) > 12 for link, address in opening):
+        pictured = {address: link for link, address in opening if link.find(".//img") is not None}
+        named = (
+            (link, pictured[address]) for link, address in opening if address in pictured and len(text.of(link)) > 12
+        )
+        # One link with both is only an icon and its caption, unless it takes in the amount too.
+        if any(link is not picture or self._has_amount(*text.span(link)) for link, picture in named):
             return True
         is_entry = node.get("class") or node.tag in ("li", "tr", "td", "article", "a")
         twins = [other for other in _beside(node) if self._is_like(other, node)]
@@ -181,7 +187,7 @@ def names_of(element: HtmlElement, levels: int) -> frozenset[str]:
 def _is_named_elsewhere(names: str | None) -> bool:
     if not names:
         return False
-    names = _TAXONOMY_CLASS.sub("", names[:300])
+    names = _HARMLESS_CLASS.sub("", names[:300])
     return not _ELSEWHERE_WORDS.isdisjoint(name_words(names)) or bool(_ELSEWHERE_PAIRS.search(names.lower()))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -95,51 +95,62 @@ def _free_pairs(text: RenderedText, first: int) -> Iterator[tuple[Group, Pair]]:
             continue
         if len(run) > MAX_NAME or cell.tag == "a" or ranges[cell] != (index, index + 1):
             continue
-        row = cell.getparent()
-        while row is not None and ranges[row] == (index, index + 1):
-            cell, row = row, row.getparent()
+        cell, row = _name_cell(text, index)
         if row is None or cell.tag in _CELLS or cell.tag == "a" or text.starts[index] < taken.get(row, 0):
             continue
-        if end := _end_of_value(text, cell, row, index):
+        if end := _end_of_value(text, cell, row):
             taken[row] = end
-            has_colon = run.endswith(_COLONS) or runs[index + 1].startswith(_COLONS)
+            has_colon = run.endswith(_COLONS) or runs[ranges[cell][1]].startswith(_COLONS)
             shape = Shape.COLON if has_colon else Shape.BOXES
-            yield (shape, _style(cell)), _pair(text, cell, text.starts[index + 1], end)
+            yield (shape, _style(cell)), _pair(text, cell, text.span(cell)[1], end)
 
 
-def _end_of_value(text: RenderedText, cell: HtmlElement, row: HtmlElement, index: int) -> int | None:
-    ranges, following = text.run_ranges, cell.getnext()
-    first, last = ranges[row]
-    value = ranges.get(following) if following is not None else None
-    is_beside = value is not None and value[0] == index + 1 < value[1]
-    if text.runs[index].endswith(_COLONS) or text.runs[index + 1].startswith(_COLONS):
-        if value and is_beside and cell.tag not in ("b", "strong") and text.runs[index + 1] not in _COLONS:
-            return text.starts[value[1]]
-        return min(text.string.find(BREAK, text.starts[index + 1]), text.starts[last])
-    if (
-        first == index
-        and last - first <= 12
-        and text.owners[index + 1] is row
-        and cell.tag in ("b", "strong", "span", "label")
-    ):
+def _name_cell(text: RenderedText, index: int) -> tuple[HtmlElement, HtmlElement | None]:
+    """The largest element that holds only this run and its tooltip, and the element around that."""
+    cell, end = text.owners[index], index + 1
+    for row in cell.iterancestors():
+        first, last = text.run_ranges[row]
+        if first != index or (last != end and not (last - end <= 2 and _is_hint(text.owners[end], row))):
+            return cell, row
+        cell, end = row, last
+    return cell, None
+
+
+def _is_hint(element: HtmlElement, within: HtmlElement) -> bool:
+    lineage = takewhile(lambda node: node is not within, (element, *islice(element.iterancestors(), 3)))
+    return any(node.tag == "button" or hides(node) or _HINT.search(node.get("class", "")) for node in lineage)
+
+
+def _end_of_value(text: RenderedText, cell: HtmlElement, row: HtmlElement) -> int | None:
+    (name, after), (first, last), following = text.run_ranges[cell], text.run_ranges[row], cell.getnext()
+    if after >= last:
+        return None
+    value_first, value_last = (0, 0) if following is None else text.run_ranges.get(following, (0, 0))
+    is_beside = value_first == after < value_last
+    if text.runs[name].endswith(_COLONS) or text.runs[after].startswith(_COLONS):
+        if is_beside and cell.tag not in ("b", "strong") and text.runs[after] not in _COLONS:
+            return text.starts[value_last]
+        return min(text.string.find(BREAK, text.starts[after]), text.starts[last])
+    if first == name and last - first <= 30 and _has_one_more_part(text, cell, row):
         return text.starts[last]
-    if first == index and last - first <= 30:
-        rest = [child for child in islice(cell.itersiblings("*"), 4) if len(set(ranges[child])) == 2]
-        if len(rest) == 1 and ranges[rest[0]] == (index + 1, last):
-            return text.starts[last]
-    # Names and values may alternate in one grid, told apart by their classes.
-    after = following.getnext() if following is not None else None
-    neighbours = (after, next(islice(cell.itersiblings("*", preceding=True), 1, 2), None))
-    if (
-        value
-        and is_beside
-        and following is not None
-        and (names := cell.get("class"))
-        and names != following.get("class")
-    ):
-        alternates = any(other is not None and other.get("class") == names for other in neighbours)
-        return text.starts[value[1]] if alternates else None
-    return None
+    return text.starts[value_last] if is_beside and _alternates(cell) else None
+
+
+def _has_one_more_part(text: RenderedText, cell: HtmlElement, row: HtmlElement) -> bool:
+    rest = text.run_ranges[cell][1], text.run_ranges[row][1]
+    if text.owners[rest[0]] is row:
+        return cell.tag in ("b", "strong", "span", "label")
+    return any(text.run_ranges[sibling] == rest for sibling in islice(cell.itersiblings("*"), 4))
+
+
+def _alternates(cell: HtmlElement) -> bool:
+    """Names and values may take turns in one grid, told apart by their classes."""
+    names = cell.get("class")
+    if not names:
+        return False
+    later = [sibling.get("class") for sibling in islice(cell.itersiblings("*"), 2)]
+    earlier = [sibling.get("class") for sibling in islice(cell.itersiblings("*", preceding=True), 2)]
+    return names not in later[:1] and names in later[1:] + earlier[1:]
 
 
 def _line_pair(text: RenderedText, index: int) -> Pair | None:
@@ -164,12 +175,8 @@ def _name(text: RenderedText, cell: HtmlElement) -> str:
     first, last = text.run_ranges[cell]
     start, end = text.span(cell)
     if last - first > 1:
-        hints = (
-            inner
-            for inner in islice(cell.iterdescendants("*"), 20)
-            if hides(inner) or _HINT.search(inner.get("class", ""))
-        )
-        end = next((at for hint in hints if start < (at := text.span(hint)[0]) < end), end)
+        hints = (index for index in range(first + 1, min(last, first + 4)) if _is_hint(text.owners[index], cell))
+        end = text.starts[next(hints, last)]
         end = text.starts[first + 1] if end - start > MAX_NAME else end
     return text.between(start, end)
 

@@ -13,6 +13,7 @@ from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best
 from b2c_miner.extraction.fields.reductions import former_price, neighbours
 from b2c_miner.extraction.fields.stated import list_price_of, offers_of, price_of, stated_on
+from b2c_miner.extraction.fields.stock_words import says_gone
 from b2c_miner.extraction.markup import Item
 from b2c_miner.extraction.money import Amount, Label
 from b2c_miner.extraction.money.labels import is_stated_price
@@ -48,9 +49,11 @@ def price_options(page: Page) -> list[Option[Price]]:
     shown = [_weighed(layout, amount, values, repeats[amount.value]) for amount in own]
     _weigh_order(layout, shown)
     _weigh_neighbours(page, shown)
+    is_gone = bool(values - repeats.keys()) and says_gone(layout)
     for option in stated:
         # The amount shown speaks for both, and it may be labelled as a former price or as net of tax.
         option.weigh(-2.5, "the page shows it too, and says what it is", option.value.value in repeats)
+        option.weigh(-3.0, "left over from when it was sold", option.value.value not in repeats and is_gone)
     return shown + stated
 
 
@@ -113,6 +116,13 @@ def _weighed(layout: Layout, amount: Amount, stated: set[Decimal], repeats: int)
     option.weigh(1.5 * layout.kinship(amount.element), "in a box with the title")
     option.weigh(1.5 * by_button, "near the buy button")
     option.weigh(3.0, "the markup agrees", amount.value in stated)
+    option.weigh(
+        -4.0,
+        "the stated price, with its decimal mark misread",
+        amount.value not in stated and any(_is_misread(amount, one) for one in stated),
+    )
+    option.weigh(-2.0, "below the page's footer", amount.start > layout.footer)
+    option.weigh(-1.5, "in brackets", page.text.string[amount.start - 1] in "(（")
     option.weigh(1.2, "named as a price", not names.isdisjoint(PRICE_NAMES))
     option.weigh(0.5, "called the price", is_stated_price(page, amount))
     option.weigh(0.4, "shown more than once", repeats > 1)
@@ -128,6 +138,12 @@ def _weighed(layout: Layout, amount: Amount, stated: set[Decimal], repeats: int)
     return option
 
 
+def _is_misread(amount: Amount, stated: Decimal) -> bool:
+    """Markup settles "579,000" and "19 99", unless it is written as "34.900" and so is in doubt itself."""
+    decimals = len(str(stated).partition(".")[2])
+    return (decimals != 3 and amount.value == stated * 1000) or (decimals == 2 and amount.value == stated * 100)
+
+
 def _is_in_prose(page: Page, amount: Amount, line_length: int) -> bool:
     """A line of many short runs is a box of labels; one with a long run is a sentence, whatever it sets in bold."""
     runs, index = page.text.runs, page.text.run_at(amount.start)
@@ -140,6 +156,10 @@ def _is_in_prose(page: Page, amount: Amount, line_length: int) -> bool:
 def _weigh_order(layout: Layout, options: list[Option[Price]]) -> None:
     """The price comes first after the title; those of other variants, sellers and extras follow."""
     after = [one for one in options if one.value.shown and one.value.shown.start >= layout.start and one.score >= 3.5]
+    plain = [one for one in options if one.score > 1]
+    if len({one.value.value for one in plain}) == 1:
+        for option in plain:
+            option.weigh(0.8, "the only likely amount")
     for option in after:
         option.weigh(1.0, "the first after the title", option.value.value == after[0].value.value)
 

@@ -11,6 +11,7 @@ from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.styles import is_hidden, is_struck
 
 _REACH = 200
+_MAX_UNLABELLED = 3
 _SIDE_BY_SIDE = 40
 _MAX_NEIGHBOURS = 12
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d{1,2})(?:[.,]\d+)?\s?%|%\s?(\d{1,2})(?!\d)")
@@ -43,7 +44,8 @@ def former_price(page: Page, price: Amount) -> Amount | None:
         return labelled[0]
     chosen = money.choose_prices(page, neighbours(page, price))
     is_pair = chosen.price and chosen.price.value == price.value and chosen.list_price in unlabelled
-    return chosen.list_price if is_pair else None
+    was = chosen.list_price if is_pair else None
+    return was if was and was.value <= price.value * _MAX_UNLABELLED else None
 
 
 def _has_nearer_price(was: Amount, price: Amount, labels: dict[Amount, Label]) -> bool:

@@ -10,7 +10,7 @@ from b2c_miner.extraction.fields.options import VISIBLE, Option
 from b2c_miner.extraction.fields.pairs import Pair, Shape, pairs_on
 from b2c_miner.extraction.fields.stated import stated_on
 from b2c_miner.extraction.page import Page, per_page
-from b2c_miner.extraction.text import lower
+from b2c_miner.extraction.text import BREAK, lower
 
 _ENOUGH = 2.5
 _PROPER = 3.5
@@ -23,7 +23,7 @@ _SPEC_NAME = re.compile(
 _OTHER_NAMES = frozenset({
     "review", "reviews", "rating", "ratings", "comment", "comments", "faq", "question", "questions", "shipping",
     "delivery", "payment", "cookie", "cookies", "consent", "newsletter", "login", "contact", "hours", "cart", "footer",
-    "menu", "filter", "chart", "guide", "seller", "finance", "financing", "modal", "popover",
+    "menu", "filter", "chart", "guide", "seller", "finance", "financing", "popover",
 })  # fmt: skip
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "summary", "button")
 _HAS_WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7ff]")
@@ -100,7 +100,11 @@ def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pai
     option.weigh(-2.5 * share(lambda pair: len(pair.value) > 100), "prose")
     option.weigh(-2.5 * share(lambda pair: pair.name.count(" ") > 4), "long names")
     option.weigh(-1.5, "headings for names", pairs[0].cell.tag in _HEADINGS)
-    option.weigh(-5.0 * (1 - len({pair.name for pair in pairs}) / len(pairs)), "names repeat")
+    option.weigh(
+        -5.0 * (1 - len({pair.name for pair in pairs}) / len({(pair.name, pair.value) for pair in pairs})),
+        "names repeat",
+    )
+    option.weigh(-3.0 * share(lambda pair: page.text.string.count(BREAK, pair.start, pair.end) > 6), "whole sections")
     option.weigh(
         -4.0 * share(lambda pair: words.pattern("product", "not_property").search(lower(pair.name))), "about the shop"
     )

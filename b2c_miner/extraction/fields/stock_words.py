@@ -53,6 +53,11 @@ def statements(layout: Layout, price_at: int) -> Iterator[tuple[Availability, fl
             yield state, weight * _force(layout, index, match[0], state), run
 
 
+def says_gone(layout: Layout) -> bool:
+    """The shop has stopped selling the product."""
+    return any(weight >= 1.5 and _says("gone", run) for _, weight, run in statements(layout, layout.start))
+
+
 def _force(layout: Layout, index: int, phrase: str, state: Availability) -> float:
     text = layout.page.text
     run, element, names = text.runs[index], text.owners[index], names_of(text.owners[index], 1)
@@ -93,11 +98,13 @@ def _says(key: str, text: str) -> bool:
 
 def _state_of(phrase: str, before: str) -> Availability:
     states = (state for state in Availability if words.pattern("stock", state).fullmatch(phrase))
-    state = next(states, Availability.OUT_OF_STOCK)  # the rest are offers to notify
+    state = next(states, Availability.OUT_OF_STOCK)  # as "notify" and "gone" mean
     is_denied = _says("negation", before.rpartition(". ")[2]) or before.endswith((" 0 ", ":0 ")) or before == "0 "
     return Availability.OUT_OF_STOCK if is_denied and state is Availability.IN_STOCK else state
 
 
 @cache
 def _phrases() -> re.Pattern[str]:
-    return re.compile(words.expression(word for key in (*Availability, "notify") for word in words.words("stock", key)))
+    return re.compile(
+        words.expression(word for key in (*Availability, "notify", "gone") for word in words.words("stock", key))
+    )

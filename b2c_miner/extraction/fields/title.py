@@ -32,6 +32,8 @@ def title_options(page: Page) -> list[Option[Title]]:
     names = _names(page)
     references = [words_of(text) for name in names for text in (name.value, name.raw)]
     options = [_weighed(page, element, references) for element in _elements(page, names)]
+    if (leader := best(options, -3.0)) and (below := _below_the_brand(page, leader)):
+        options.append(below)
     for name in names[:1]:
         fallback = Option(Title(name.value), name.method, name.raw)
         fallback.weigh(2.0 if name.method in ("title", "opengraph") else 3.0, "the page's name for itself")
@@ -41,6 +43,32 @@ def title_options(page: Page) -> list[Option[Title]]:
 
 def read_title(page: Page) -> Option[Title] | None:
     return best(title_options(page))
+
+
+def _below_the_brand(page: Page, leader: Option[Title]) -> Option[Title] | None:
+    """Fashion shops set the brand as the main heading, and the product's name on the next line."""
+    heading, text = leader.value.element, page.text
+    if heading is None or len(words_of(leader.raw)) > 4:
+        return None
+    index = text.run_ranges[heading][1]
+    link = heading.find(".//a")
+    leads_away = link is not None and page.absolute(link.get("href")) not in (None, page.url)
+    if index >= len(text.runs) or not (
+        _is_the_brand(page, heading, leader.raw) or (leads_away and heading.tag == "h1")
+    ):
+        return None
+    name = words_of(text.runs[index])
+    if share_in(name, words_of(page.title) | words_of(unquote(page.url))) < 0.6 or name <= words_of(leader.raw):
+        return None
+    option = Option(Title(text.runs[index], text.owners[index]), VISIBLE, text.runs[index])
+    option.weigh(max(leader.score, 4.0) + 0.5, "the line below a heading that is only the brand")
+    return option
+
+
+def _is_the_brand(page: Page, element: HtmlElement, text: str) -> bool:
+    own = words_of(text)
+    is_named = not name_words(f"{element.get('class')} {element.get('id')}").isdisjoint(("brand", "vendor"))
+    return (is_named and len(own) <= 4) or any(own == words_of(brand.value) for brand in stated_on(page).find("brand"))
 
 
 def title_elements(page: Page) -> list[HtmlElement]:
@@ -107,11 +135,9 @@ def _weighed(page: Page, element: HtmlElement, references: list[frozenset[str]])
     option.weigh(0.7, "named as a product's title", "product" in named and not named.isdisjoint(("title", "name")))
     option.weigh(-1.5, "in the page's furniture", not named.isdisjoint(_NOT_A_TITLE))
     option.weigh(-1.0, "a link or a list entry", any(node.tag in ("a", "li", "nav") for node in lineage[:3]))
-    is_brand = any(own == words_of(brand.value) for brand in stated_on(page).find("brand"))
-    is_brand = is_brand or (
-        not name_words(f"{element.get('class')} {element.get('id')}").isdisjoint(("brand", "vendor")) and len(own) <= 4
+    option.weigh(
+        -3.5, "only the brand's or the shop's name", _is_the_brand(page, element, text) or _names_the_shop(page, text)
     )
-    option.weigh(-3.5, "only the brand's or the shop's name", is_brand or _names_the_shop(page, text))
     option.weigh(
         1.0 * share_in(own, words_of(unquote(page.url))) * min(len(own) / 4, 1) * (element.tag in _TAG_WEIGHTS),
         "its words are in the address",

@@ -18,6 +18,7 @@ from b2c_miner.extraction.formats.kinds import HEAD_SIZE, is_html
 from b2c_miner.extraction.formats.reading import Reading, read_file
 from b2c_miner.storage.database import DatabaseUnavailableError
 from b2c_miner.storage.imports import Importer
+from b2c_miner.urls import site_at
 
 # wget and HTTrack keep a site in a folder named after its host.
 _HOST_FOLDER = re.compile(r"(?:(?:[a-z\d-]+\.)+[a-z]{2,}|\d+(?:\.\d+){3}|localhost)(?::\d{1,5})?")
@@ -129,5 +130,6 @@ def _mirrored_url(file: File) -> str | None:
     for at, part in enumerate(parts[:-1]):
         if _HOST_FOLDER.fullmatch(part) and not part.endswith(_NOT_A_DOMAIN):
             path = re.sub(r"(?<![^/])index\.html(?=$|\?)", "", "/".join(parts[at + 1 :]))
-            return f"{'http' if ':' in part else 'https'}://{part}/{quote(path, safe='/?=&%')}"
+            url = f"{'http' if ':' in part else 'https'}://{part}/{quote(path, safe='/?=&%', errors='replace')}"
+            return url if site_at(url) else None
     return None

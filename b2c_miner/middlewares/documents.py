@@ -23,5 +23,6 @@ class Documents:
     def process_response(self, request: Request, response: Response) -> Response:
         """A script that writes a feed or a PDF often leaves its type at text/html."""
         if isinstance(response, HtmlResponse) and not is_html(response.body, "text/html"):
+            response.headers["Content-Type"] = "application/octet-stream"
             return Response(response.url, response.status, response.headers, response.body, request=request)
         return response

@@ -37,7 +37,7 @@ CERTAIN = 1.0
 class Rendering:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self._mode = crawler.settings["MINER_RENDER"]
+        self._mode: str = crawler.settings["MINER_RENDER"]
         if self._mode not in MODES:
             raise MinerError(f"MINER_RENDER is {self._mode!r}; choose from {', '.join(MODES)}.")
         self._threshold = crawler.settings.getfloat("MINER_THRESHOLD")

@@ -49,11 +49,15 @@ class Documents:
         async with self._readers:
             found = await run_in_thread(_read, item)
         readings = [one for one in found if isinstance(one, Reading) and site_at(one.url or "") == site_at(item.url)]
-        for skipped in (one for one in found if isinstance(one, Skipped)):
-            logger.info("Skipped %s", skipped)
-            item.lease.outcome.skip("damaged record" if readings else f"unreadable file ({skipped.cause[:90]})")
+        faults = [one for one in found if isinstance(one, Skipped)]
+        for fault in faults:
+            logger.info("Skipped %s", fault)
         if not readings:
-            raise DropItem("file with no products")
+            if faults:
+                item.lease.outcome.advise(f"A file could not be read ({faults[0].cause[:100]}).")
+            raise DropItem("unreadable file" if faults else "file with no products")
+        for _ in faults:
+            item.lease.outcome.skip("damaged record")
         self._follow_from_file(item, readings)
         item.extraction = Extraction()
         for capture in (_capture(item, reading) for reading in readings):
@@ -84,7 +88,8 @@ class Documents:
         if item.extraction and item.extraction.kind == PageKind.DETAIL and not is_refresh:
             sheets = (url for url in document_links(item.response.body, item.url) if site_at(url))
             allowed = (url for url in sheets if not traps.forbidden(traps.Address.of(url), wanted))
-            self._push(item, [Entry(url, Scope.PAGE, AFTER_PAGES) for url in allowed])
+            metas = ((url, {} if site_at(url) == site_at(item.url) else {"miner_foreign": True}) for url in allowed)
+            self._push(item, [Entry(url, Scope.PAGE, AFTER_PAGES, meta) for url, meta in metas])
         if entry.scope == Scope.SITE and ".swf" in wanted and b".swf" in item.response.body:
             shown = (one.get("src") or one.get("data") or one.get("value") for one in page.root.iter(*PLAYERS))
             movies = self._admitted(item, (page.absolute(source) for source in shown if ".swf" in (source or "")))
@@ -120,7 +125,7 @@ def _read(item: PageItem) -> list[Reading | Skipped]:
 
 def _capture(item: PageItem, reading: Reading) -> Capture:
     # A price list that a shop links to on another site is that site's, not the shop's.
-    is_foreign = site_at(item.url) != item.site.key and "miner_seed" not in item.response.meta
+    is_foreign = "miner_foreign" in item.response.meta
     own = replace(item.capture(), body=reading.body, content_type=reading.content_type, status=reading.status)
     return replace(
         own,

@@ -39,7 +39,7 @@ class Rendered(NamedTuple):
     """False if a limit was reached while the page was still growing."""
 
 
-class Browser(ScrapyPlaywrightDownloadHandler):
+class Browser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     """It is not installed as the http handler, so a crawl that meets no shell never pays for it."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -47,6 +47,7 @@ class Browser(ScrapyPlaywrightDownloadHandler):
         options = self.config.launch_options
         options["executable_path"] = find_chromium(crawler.settings["MINER_CHROMIUM"])
         options["args"] = [*options.get("args", ()), *OFFLINE]
+        options["handle_sigint"] = options["handle_sigterm"] = False  # The crawl closes it, when its pages are back.
         self._spider = spider_of(crawler)
         self._seconds = crawler.settings.getfloat("MINER_RENDER_SECONDS")
         self._context = {"viewport": VIEWPORT, "service_workers": "block", "accept_downloads": False}
@@ -101,8 +102,7 @@ async def _settle(tab: Tab, network: Network) -> int:
     """Waits until nothing is being fetched and no element is being added, and returns their number."""
     before = None
     while True:
-        if network.pending:
-            await asyncio.wait(network.pending)
+        await network.wait()
         now = (await tab.evaluate(COUNT_ELEMENTS), network.requests)
         if now == before and now[0] >= 0 and not network.pending:
             return int(now[0])

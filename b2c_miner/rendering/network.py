@@ -57,10 +57,17 @@ class Network:
                 await route.fulfill(body=BLANK_PICTURE, content_type="image/gif")
             elif self._is_needed(asked) and (response := await self._response_to(asked)):
                 headers = response.headers.to_unicode_dict().items()
-                kept = {name: str(value) for name, value in headers if name.lower() not in NOT_RETURNED}
+                kept = {str(name): str(value) for name, value in headers if name.lower() not in NOT_RETURNED}
                 await route.fulfill(status=response.status, headers=kept, body=response.body)
             else:
                 await route.abort()
+
+    async def wait(self) -> None:
+        """For the answers that are under way. If the worker is stopping, the page goes back into its queue."""
+        while self.pending and self._spider.crawler.crawling:
+            await asyncio.wait(self.pending, timeout=1)
+        if not self._spider.crawler.crawling:
+            raise PutBack
 
     def close(self) -> None:
         self.requests = MAX_REQUESTS

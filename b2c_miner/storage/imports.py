@@ -9,6 +9,7 @@ from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from b2c_miner.errors import MinerError
 from b2c_miner.extraction.formats.findings import Origin
 from b2c_miner.extraction.formats.reading import Reading, as_list
 from b2c_miner.record import Record
@@ -16,7 +17,7 @@ from b2c_miner.storage import ingest, sites
 from b2c_miner.storage.capture import Capture
 from b2c_miner.storage.database import Database
 from b2c_miner.storage.sites import Site, UnknownSiteError
-from b2c_miner.urls import site_of
+from b2c_miner.urls import site_at, site_of
 
 BATCH_RECORDS = 500
 BATCH_BYTES = 16 << 20
@@ -27,6 +28,8 @@ class Importer:
     """`store` is the name or address of the shop that every file belongs to, if the user says so."""
 
     def __init__(self, database: Database, store: str | None = None) -> None:
+        if store and "://" in store and not site_at(store):
+            raise MinerError(f"{store} is not a web address.")
         self.records_by_store: Counter[str] = Counter()
         self.unaddressed: set[str] = set()
         """Stores that were named after a file, because nothing said whose it is."""
@@ -43,7 +46,9 @@ class Importer:
         else:
             with self._database.transaction() as cursor:
                 site = next(iter(sites.list_sites(cursor, keys=[site_of(origin.url)] if origin.url else [])), None)
-        return replace(origin, currency=origin.currency or site.currency, pattern=site.pattern) if site else origin
+        if site is None:
+            return origin
+        return replace(origin, home=site.root_url, currency=origin.currency or site.currency, pattern=site.pattern)
 
     def add(self, reading: Reading, default_store: str) -> None:
         if reading.sheets and not reading.url:  # No page can link to it, so it stands for the product itself.
@@ -81,12 +86,12 @@ class Importer:
         if owner := self._store or (reading.url and _root(reading.url)):
             yield self._site(owner), records
             return
-        usual = next((record.url for record in records if record.url), reading.home)
+        usual = next((record.url for record in records if site_at(record.url or "")), reading.home)
         if usual is None:
             self.unaddressed.add(default_store)
         shares: dict[Site, list[Record]] = defaultdict(list)
         for record in records:
-            url = record.url or usual
+            url = record.url if site_at(record.url or "") else usual
             shares[self._site(_root(url) if url else default_store)].append(record)
         yield from ((site, tuple(share)) for site, share in shares.items())
 
@@ -97,12 +102,10 @@ class Importer:
             try:
                 return sites.find_site(cursor, name_or_url)
             except UnknownSiteError:
-                return sites.ensure_site(cursor, address_of_store(name_or_url), name=name_or_url)
+                return sites.ensure_site(cursor, _address_of(name_or_url), name=name_or_url)
 
 
-def address_of_store(store: str) -> str | None:
-    if "://" in store:
-        return store
+def _address_of(store: str) -> str | None:
     *labels, ending = store.split(".")
     is_domain = labels and ending.isalpha() and all(label.replace("-", "").isalnum() for label in labels)
     return f"https://{store}/" if is_domain else None

@@ -44,7 +44,8 @@ def test_files_met_in_a_crawl_become_offers_specifications_and_thumbnails(make_s
         f'<a href="/{name}">{name}</a>' for name in ("kettle", "prices.xlsx", "feed.php", "api", "app", "old.pdf")
     )
     sheet = files.pdf_of("Data sheet", [("Weight", "1.2 kg"), ("Power", "2200 W"), ("Capacity", "1.7 l")])
-    extra = '<img src="/k.png" width="500" height="250"><a href="/k.pdf">Data sheet</a><a href="/user-manual.pdf">Manual</a>'
+    extra = '<img src="/k.png" width="500" height="250"><a href="/k.pdf">Data sheet</a>'
+    extra += '<a href="/user-manual.pdf">Manual</a>'
     state = json.dumps({"products": files.as_objects(listed[10:])})
     shop.routes = {
         "/": (HTML, f'<html><body>{links}<embed src="/intro.swf"></body></html>'),

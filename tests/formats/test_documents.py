@@ -55,6 +55,12 @@ def test_a_data_sheet_is_one_record_with_its_specifications():
     assert (record.title, record.attributes) == ("Kettle K-100", SPECIFICATIONS)
 
 
+def test_specifications_may_be_lines_with_a_colon():
+    lines = [(f"• {name}: {value}",) for name, value in SPECIFICATIONS.items()]
+    (record,), _ = read(files.docx_of("Kettle K-100", lines))
+    assert record.attributes == SPECIFICATIONS
+
+
 @pytest.mark.parametrize("turn", [list, lambda table: list(zip(*table, strict=True))], ids=["across", "down"])
 def test_a_sheet_of_several_models_gives_each_its_own_values(turn):
     table = [("Model", "K-100", "K-101"), ("Weight", "1 kg", "2 kg"), ("Power", "900 W", "2200 W")]

@@ -68,7 +68,8 @@ def test_a_merchant_item_gives_all_its_fields():
 
 
 def test_a_sale_that_has_ended_is_not_the_price():
-    sale = "<g:sale_price>25 GBP</g:sale_price><g:sale_price_effective_date>2020-01-01/2020-02-01</g:sale_price_effective_date>"
+    sale = "<g:sale_price>25 GBP</g:sale_price>"
+    sale += "<g:sale_price_effective_date>2020-01-01/2020-02-01</g:sale_price_effective_date>"
     assert prices(merchant(f"<title>Kettle</title><g:price>30 GBP</g:price>{sale}")) == ["30"]
 
 

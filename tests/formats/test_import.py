@@ -128,7 +128,7 @@ def test_a_long_feed_is_stored_in_parts_that_keep_variants_apart(run, save, sele
 
 def test_saved_pages_keep_the_address_and_date_that_their_tools_noted(run, save, select, tmp_path):
     one, two, three, four = goods(4)
-    mark = f"<!--\n Page saved with SingleFile \n url: {one.url} \n saved date: Tue Jan 02 2018 10:00:00 GMT+0100 (CET)\n-->"
+    mark = f"<!--\n Page saved with SingleFile \n url: {one.url} \n saved date: Tue Jan 02 2018 10:00 GMT+0100 (CET)-->"
     save("pages/one.html", mark.encode() + product_page(one))
     message = EmailMessage()
     message["From"], message["Date"] = "<Saved by Blink>", "Wed, 2 Jan 2019 10:00:00 +0100"
@@ -149,7 +149,7 @@ def test_a_data_sheet_adds_specifications_to_the_product_that_links_to_it(order,
     table = [("Model", "Kettle 0L", "Kettle 9L"), ("Weight", "1 kg", "2 kg"), ("Power", "900 W", "2200 W")]
     sheet = warc_of([(f"{SHOP}/files/range%20a.docx", "application/octet-stream", files.docx_of("Range", table))])
     link = '<a href="../files/range a.docx">Data sheet</a>'
-    for content in [capture(10, "2024-03-01", link), sheet][::order] + [capture(12, "2024-04-01", link)]:
+    for content in [*[capture(10, "2024-03-01", link), sheet][::order], capture(12, "2024-04-01", link)]:
         run("import", save("one.warc.gz", content))
     assert select("SELECT attributes, price FROM aggregate.offers") == [({"Weight": "1 kg", "Power": "900 W"}, 12)]
     assert select("SELECT specs ? 'weight' FROM reference.products") == [(True,)]
@@ -177,6 +177,11 @@ def test_an_unreadable_file_fails_the_command_but_not_the_other_files(run, save,
     assert f'{good}, line 5: Price (EUR) "cheap" is not a price' in result.stderr
     assert "--store" in result.stderr
     assert select("SELECT count(*) FROM aggregate.offers") == [(3,)]
+
+
+def test_the_named_shop_completes_relative_links(run, save, select):
+    run("import", save("a.csv", b"Name,Price,Link\nKettle,5,/p/1\n"), "--store", "shop.example")
+    assert select("SELECT url FROM aggregate.offers") == [(f"{SHOP}/p/1",)]
 
 
 def test_a_dry_run_stores_nothing(run, save, select):

@@ -15,7 +15,7 @@ from b2c_miner.extraction.formats.kinds import HEAD_SIZE, Kind, kind_of
 from b2c_miner.extraction.formats.unpack import check_expansion, gunzip, open_zip
 from b2c_miner.extraction.formats.warc import read_warc
 
-MAX_NESTING = 3
+MAX_NESTING = 4
 OFFICE_PARTS = ("[Content_Types].xml", "META-INF/manifest.xml")
 
 
@@ -50,7 +50,7 @@ class _Unpacker:
         kind = kind_of(head, document.origin.content_type)
         if kind not in (Kind.GZIP, Kind.WARC, Kind.ZIP) or (kind is Kind.ZIP and _is_office_file(stream)):
             yield replace(document, kind=kind)
-        elif depth > MAX_NESTING:
+        elif depth >= MAX_NESTING:
             raise FormatError(f"refused as an archive bomb: archives are nested more than {MAX_NESTING} deep")
         elif kind is Kind.GZIP:
             yield from self.documents(replace(document, stream=gunzip(stream, self._packed)), depth + 1)

@@ -18,6 +18,7 @@ from b2c_miner.tables import Row
 MIN_SPECIFICATIONS = 3
 MAX_NAME, MAX_VALUE = 60, 300
 _QUANTITY = re.compile(r"\d\s?(?:[a-zA-Zµ°Ω]{1,3}\b|[\"″%])")
+_LABELLED = re.compile(r"\W{0,3}([^\W\d][^:.]{1,30}): (.{1,80})")
 _MODEL_CODE = re.compile(r"[^\W\d].*\d")
 
 Pairs = list[tuple[str, str]]
@@ -28,7 +29,7 @@ def read_document_rows(rows: Iterable[Row], origin: Origin, method: str) -> Iter
     yield from read_items(table.items(rows), origin, method)
     if table.has_header:
         return
-    lines = [row.cells for row in table.loose]
+    lines = [_split_at_colon(row.cells) for row in table.loose]
     headings = [cells[0] for cells in lines if len(cells) == 1]
     if says(" ".join(headings[:10]), "price_list") and (items := list(_priced_rows(table.loose))):
         yield from read_items(items, origin, method)
@@ -36,6 +37,11 @@ def read_document_rows(rows: Iterable[Row], origin: Origin, method: str) -> Iter
         yield from _data_sheets(models, headings[0] if headings else origin.name, origin)
     else:
         raise NoRecordsError("it has no table of prices or specifications")
+
+
+def _split_at_colon(cells: tuple[str, ...]) -> tuple[str, ...]:
+    found = _LABELLED.fullmatch(cells[0]) if len(cells) == 1 else None
+    return found.groups() if found and not says(found[1], "data_sheet") else cells
 
 
 def _priced_rows(rows: Iterable[Row]) -> Iterator[Placed]:

@@ -22,6 +22,8 @@ class Origin:
     name: str
     """What messages call it."""
     url: str | None = None
+    home: str | None = None
+    """The shop's address, for relative links in a file that has no address of its own."""
     content_type: str | None = None
     date: datetime | None = None
     """When it was fetched. This outranks the date that the file gives itself."""

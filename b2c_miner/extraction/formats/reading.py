@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from http import HTTPStatus
+from pathlib import PurePath
 from typing import IO
+from urllib.parse import quote
 from zipfile import BadZipFile
 
 from b2c_miner.extraction.formats import saved
@@ -18,6 +20,7 @@ from b2c_miner.extraction.general import extract_page
 from b2c_miner.extraction.page import Page, PageTooLargeError
 from b2c_miner.extraction.schema import schema_of
 from b2c_miner.record import Extraction, PageKind, Record
+from b2c_miner.urls import site_at
 
 PART_SIZE = 500
 
@@ -104,9 +107,12 @@ def _read_page(document: Document, inform: Inform) -> Reading:
         content_type = origin.content_type if "html" in (origin.content_type or "") else "text/html"
     else:
         copy = saved.read_mhtml(body) if document.kind is Kind.MHTML else saved.read_saved_html(body, origin)
-        origin = replace(origin, url=copy.url or origin.url, date=origin.date or copy.date or origin.modified)
+        url = copy.url if site_at(copy.url or "") else origin.url
+        origin = replace(origin, url=url, date=origin.date or copy.date or origin.modified)
         html, body, content_type = copy.html, copy.html.encode(errors="replace"), "text/html; charset=utf-8"
     origin = inform(origin)
+    if not origin.url and origin.home:
+        origin = replace(origin, url=origin.home + quote(PurePath(origin.name).name))
     extraction = extract_page(Page(html, origin.url or "", currency=origin.currency, pattern=origin.pattern))
     return Reading(
         name=origin.name, url=origin.url, date=origin.date, extraction=extraction, content_type=content_type, body=body

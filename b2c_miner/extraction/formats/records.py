@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from html import unescape
 from itertools import chain, islice
-from urllib.parse import urlsplit
 
 from dateutil.parser import isoparse
 
@@ -20,6 +19,7 @@ from b2c_miner.extraction.formats.prices import BadValueError, PriceReader
 from b2c_miner.extraction.page import Page
 from b2c_miner.gtin import valid_gtin
 from b2c_miner.record import Availability, Record, Source
+from b2c_miner.urls import site_at
 
 SAMPLE_SIZE = 200
 CONFIDENCE = 0.95
@@ -38,7 +38,7 @@ def read_items(items: Iterable[Placed | Skipped], origin: Origin, method: str) -
     """A stream of items as records, after a look at the first few."""
     stream = iter(items)
     head = list(islice(stream, SAMPLE_SIZE))
-    page = Page("", origin.url or "", currency=origin.currency)
+    page = Page("", origin.url or origin.home or "", currency=origin.currency)
     reader = RecordReader(page, origin, method, [entry[1] for entry in head if not isinstance(entry, Skipped)])
     for entry in chain(head, stream):
         if isinstance(entry, Skipped):
@@ -150,16 +150,8 @@ class RecordReader:
     def _addresses(self, texts: Iterable[str]) -> Iterator[str]:
         for text in texts:
             url = self._page.absolute(text) if _LOOKS_LIKE_ADDRESS.match(text) else None
-            if url and url.startswith(("http://", "https://")) and _has_host(url):
+            if url and site_at(url):
                 yield url
-
-
-def _has_host(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
 
 
 def _clean(text: str | None) -> str | None:

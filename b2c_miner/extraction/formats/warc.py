@@ -14,6 +14,7 @@ from warcio.statusandheaders import StatusAndHeadersParserException
 from b2c_miner.extraction.formats.dates import read_date
 from b2c_miner.extraction.formats.findings import FormatError, Skipped
 from b2c_miner.extraction.formats.unpack import MEGABYTE, DamagedMemberError, read_whole
+from b2c_miner.urls import site_at
 
 _GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 _PAGE_FURNITURE = ("image/", "video/", "audio/", "font/", "text/css", "javascript", "/font-", "/wasm")
@@ -79,7 +80,7 @@ def _response(record: ArcWarcRecord) -> Response | None:
     status, content_type = _status_and_type(record)
     is_wanted = (
         record.rec_type in ("response", "resource")
-        and url.startswith(("http://", "https://"))
+        and site_at(url)
         and (status == HTTPStatus.OK or status in _GONE)
         and not any(kind in content_type.lower() for kind in _PAGE_FURNITURE)
     )

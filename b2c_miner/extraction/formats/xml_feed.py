@@ -20,6 +20,7 @@ from b2c_miner.extraction.formats.items import MAX_DEPTH, Item
 from b2c_miner.extraction.formats.records import Placed, read_items
 from b2c_miner.extraction.formats.structures import best_structure
 from b2c_miner.extraction.formats.unpack import MEGABYTE
+from b2c_miner.urls import site_at
 
 METHOD = "feed"
 SAMPLE_SIZES = (MEGABYTE // 8, MEGABYTE, 8 * MEGABYTE)
@@ -49,7 +50,7 @@ def read_xml(stream: IO[bytes], origin: Origin) -> Iterator[Finding]:
             raise NoRecordsError("no element in it has a name together with a price or a barcode")
         yield layout.stated
         text.seek(0)
-        origin = replace(origin, url=origin.url or layout.stated.home, date=origin.date or layout.stated.date)
+        origin = replace(origin, home=origin.home or layout.stated.home, date=origin.date or layout.stated.date)
         yield from read_items(_items(text, layout), origin, METHOD)
     finally:
         if not stream.closed:
@@ -95,7 +96,7 @@ def _stated(record: etree._Element) -> Stated:
         for child in ancestor.iterchildren("*"):
             name = child.get("rel", "alternate").replace("alternate", _local_name(child.tag))
             said.setdefault(name, (child.get("href") or child.text or "").strip())
-    home = next((said[name] for name in ("link", "url", "self") if said.get(name, "").startswith("http")), None)
+    home = next((said[name] for name in ("link", "url", "self") if site_at(said.get(name, ""))), None)
     date = next(filter(None, (read_date(said.get(name)) for name in _DATE_NAMES)), None)
     return Stated(home=home, date=date, next_page=said.get("next"))
 

@@ -21,7 +21,7 @@ _CHALLENGE_SCRIPT = re.compile(
 )
 _TITLE_PARTS = re.compile(r"\s[|–—·:-]+\s|[|:]")
 _ARTICLE_TYPES = ("Article", "NewsArticle", "BlogPosting", "ReportageNewsArticle", "LiveBlogPosting", "TechArticle")
-_PROSE_LINE = re.compile(r"[^\n]{200,}")
+_PROSE_LINE = re.compile(r"\n[^\n]{200,}")
 _ARTICLE_PROSE = 1200
 
 
@@ -53,7 +53,8 @@ def is_blocked(page: Page) -> bool:
         return (
             any(_is_mostly(phrases, line) for line in _headlines(page)) and "captcha" in page.html and not _sells(page)
         )
-    if _sells(page):
+    # Shops that use a bot wall load its script on their ordinary pages too.
+    if _sells(page) or _price_tags(page) > 1:
         return False
     if any(_is_mostly(phrases, line) for line in _headlines(page)) or _CHALLENGE_SCRIPT.search(page.html):
         return True
@@ -90,10 +91,10 @@ def _says_none(phrases: re.Pattern[str], text: str) -> bool:
 
 def _is_article(page: Page) -> bool:
     """Declared as an article, and mostly prose."""
-    is_typed = bool(markup_of(page).of_type(*_ARTICLE_TYPES)) or "article:published_time" in page.meta
-    if not is_typed and page.meta.get("og:type", "").lower() != "article":
-        return False
     if sum(map(len, _PROSE_LINE.findall(page.text.string))) < _ARTICLE_PROSE:
+        return False
+    is_typed = "article:published_time" in page.meta or bool(markup_of(page).of_type(*_ARTICLE_TYPES))
+    if not is_typed and page.meta.get("og:type", "").lower() != "article":
         return False
     # Blog software declares every page an article to OpenGraph, shop pages included.
     return detail_evidence(page).score < 0.95 and (is_typed or _price_tags(page) < 4)
@@ -108,7 +109,7 @@ def _price_tags(page: Page) -> int:
 @per_page
 def _headlines(page: Page) -> list[str]:
     """The parts of the title and the main heading, in lower case."""
-    shown = (heading for tag in ("h1", "h2") for heading in islice(page.root.iter(tag), 4))
+    shown = (heading for tag in ("h1", "h2") for heading in page.elements(tag)[:4])
     heading = next((text for element in shown if (text := page.text.of(element)) and not is_hidden(page, element)), "")
     return [lower(line).strip() for line in (*_TITLE_PARTS.split(page.title[:300]), heading[:300])]
 

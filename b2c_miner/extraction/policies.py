@@ -60,7 +60,7 @@ def read_policies(page: Page) -> Policies:
 
 def _content(page: Page) -> tuple[int, int]:
     """From the heading on, since the banners above it advertise the best case."""
-    headings = (page.text.span(heading) for heading in page.root.iter("h1"))
+    headings = (page.text.span(heading) for heading in page.elements("h1"))
     return next((end for start, end in headings if end > start), 0), len(page.text.string)
 
 

@@ -8,9 +8,9 @@ from b2c_miner.extraction.fields.buttons import BuyButton, buy_buttons
 from b2c_miner.extraction.fields.embedded import embedded_product
 from b2c_miner.extraction.fields.layout import Layout, layout_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best
-from b2c_miner.extraction.fields.price import read_price
+from b2c_miner.extraction.fields.price import own_offers, price_offsets, read_price
 from b2c_miner.extraction.fields.shipping import read_delivery_time
-from b2c_miner.extraction.fields.stated import price_of, stated_on
+from b2c_miner.extraction.fields.stated import price_of
 from b2c_miner.extraction.fields.stock_words import statements, stock_of_text
 from b2c_miner.extraction.markup.item import short_name
 from b2c_miner.extraction.page import Page, per_page
@@ -42,14 +42,13 @@ def stock_of_markup(term: str | None) -> Availability | None:
 def availability_options(page: Page) -> list[Option[Availability]]:
     layout = layout_of(page)
     options: dict[Availability, Option[Availability]] = {}
-    price = read_price(page)
-    price_at = price.value.shown.start if price and price.value.shown else layout.start
+    anchors = price_offsets(page)
     ballots = {
-        "says": [(state, weight, VISIBLE, run) for state, weight, run in statements(layout, price_at)],
-        "buy button": list(_buttons(layout, price_at)),
+        "says": [(state, weight, VISIBLE, run) for state, weight, run in statements(layout, anchors)],
+        "buy button": list(_buttons(layout, anchors)),
         "markup": list(_markup(page)),
     }
-    if price and not any(ballots.values()):
+    if anchors and not any(ballots.values()):
         ballots["delivery time"] = list(_promise(page))
     for voter, votes in ballots.items():
         strongest = {vote[0]: vote for vote in sorted(votes, key=lambda vote: vote[1])}
@@ -69,7 +68,7 @@ def read_availability(page: Page) -> Option[Availability] | None:
 
 def _markup(page: Page) -> Iterator[Vote]:
     """Of several offers, those at the price shown speak, and one in stock is enough."""
-    offers = [offer for offer in stated_on(page).offers if offer.text("availability")]
+    offers = [offer for offer in own_offers(page) if offer.text("availability")]
     if not offers and not buy_buttons(page) and (embedded := embedded_product(page)):
         offers = [embedded]
     price = read_price(page)
@@ -86,12 +85,12 @@ def _markup(page: Page) -> Iterator[Vote]:
         yield state, 1.8 if state is Availability.IN_STOCK else 3.4, *said[state]
 
 
-def _buttons(layout: Layout, price_at: int) -> Iterator[Vote]:
+def _buttons(layout: Layout, anchors: list[int]) -> Iterator[Vote]:
     page = layout.page
     for button in buy_buttons(page)[:4]:
         said = stock_of_text(button.label)
         # Far from the offer, a button may order something else.
-        lines = min(abs(layout.lines_between(anchor, button.offset)) for anchor in (layout.start, price_at))
+        lines = min(abs(layout.lines_between(anchor, button.offset)) for anchor in (layout.start, *anchors))
         reach = 1.0 if lines <= 40 else 0.6
         if button.hidden:
             yield Availability.IN_STOCK, 0.0 if said or button.disabled else _ENOUGH, VISIBLE, button.label

@@ -20,7 +20,6 @@ from b2c_miner.extraction.text import lower
 _BRAND_NAMES = frozenset({"brand", "vendor", "manufacturer", "designer", "marca", "marque", "hersteller", "byline"})
 _BRAND_PATH = re.compile(
     r"(?:brands?|manufacturers?|vendors?|designers?|marken?|marques?|marcas?|hersteller|merken?|producent|marka)(?:_id)?[/=?]",
-    re.IGNORECASE,
 )
 _BRAND_IN_CODE = re.compile(r"""rand(?:_?[nN]ame)?["']?\s?[:=]\s?["']([^"'\\<>{}]{2,40})["']""")
 _NO_BRAND = frozenset({"n/a", "none", "null", "undefined", "default", "unknown", "other", "my store", "-"})
@@ -60,8 +59,7 @@ def read_brand_url(page: Page) -> Option[str] | None:
         for url in filter(None, map(page.absolute, maker.texts("url", "sameAs"))):
             if _host(url) != own_host and (_bears(url, name) or _is_home_page(url)):
                 return Option(url, maker.method, url)
-    for link in page.root.iter("a"):
-        href = link.get("href", "")
+    for link, href in _links(page):
         if "//" not in href[:8] or own_host in href[: len(own_host) + 14] or not (url := page.absolute(href)):
             continue
         label = lower(page.text.of(link))[:100]
@@ -71,6 +69,10 @@ def read_brand_url(page: Page) -> Option[str] | None:
         if (_bears(url, name) and not _bears(page.url, name)) or (is_announced and not layout_of(page).elsewhere(link)):
             return Option(url, VISIBLE, label or url)
     return None
+
+
+def _links(page: Page) -> Iterator[tuple[HtmlElement, str]]:
+    return ((link, link.get("href", "")) for link in page.elements("a"))
 
 
 def _option(name: str, method: str, weight: float, reason: str) -> Option[str]:
@@ -124,13 +126,13 @@ def _further_afield(page: Page) -> Iterator[Option[str]]:
     tracked = dict.fromkeys(match[1] for match in islice(_BRAND_IN_CODE.finditer(page.html), 50))
     for name in tracked:
         yield _option(html.unescape(name), STATE, 1.2 if len(tracked) > 1 else 1.4, "a brand in the page's code")
-    links = (link for link in page.root.iter("a") if _BRAND_PATH.search(link.get("href", "")))
+    links = (link for link, href in _links(page) if _BRAND_PATH.search(href.lower()))
     for link in islice(links, 300):
         yield _option(page.text.of(link), VISIBLE, 0.5, "a link to a brand's page")
 
 
 def _presents_a_brand(element: HtmlElement) -> bool:
-    if any(_BRAND_PATH.search(node.get("href", "")) for node in (element, *element.iterancestors("a"))):
+    if any(_BRAND_PATH.search(node.get("href", "").lower()) for node in (element, *element.iterancestors("a"))):
         return True
     names = names_of(element, 1)
     return not names.isdisjoint(_BRAND_NAMES) and names.isdisjoint(("navbar", "text", "bg", "color", "btn"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from lxml.html import HtmlElement
@@ -22,7 +23,7 @@ _BUTTON_NAME = re.compile(r"btn|button|cart|basket|buy", re.IGNORECASE)
 _DISABLED_CLASS = re.compile(r"(?:^|[\s_-])disabled(?:\s|$)")
 _MAX_LABEL = 45
 # Text this far from the title is no longer the offer.
-_BEFORE, _AFTER = 4000, 8000
+_BEFORE, _AFTER = 10_000, 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +95,10 @@ def _is_named_to_buy(control: HtmlElement) -> bool:
     return bool(_BUY_NAME.search(names)) and not any(word in names for word in ("wish", "compare", "qty", "quantity"))
 
 
+@lru_cache(maxsize=1024)
 def _says_buy(label: str) -> bool:
-    """ "Buy" orders the product; "Buy gift cards for your friends" does not."""
-    match = len(label) <= _MAX_LABEL and words.pattern("stock", "buy").search(lower(label))
-    return bool(match and len(match[0]) >= (0.2 if " " in match[0] else 0.4) * len(label))
+    """ "Buy" orders the product; "Buy gift cards for your friends" and "Verified purchase" do not."""
+    match = words.pattern("stock", "buy").search(lower(label)) if len(label) <= _MAX_LABEL else None
+    if match is None or " " in match[0]:
+        return match is not None
+    return len(match[0]) >= 0.4 * len(label) and not (label[: match.start()].strip().isalpha() and label.isascii())

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from urllib.parse import unquote
 
 from b2c_miner.extraction.fields.embedded import embedded_product
@@ -16,6 +15,7 @@ from b2c_miner.gtin import valid_gtin
 
 GTIN_PROPERTIES = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean")
 _CODE = re.compile(r"[^\W_](?:[\w./+#-]| (?=[A-Z\d]+\b)){1,39}")
+_SPACED_CODE = re.compile(r"[A-Z\d][A-Z\d ./-]{2,20} [A-Za-z]{1,3}")
 _SCHEME = re.compile(r"^(?:sku|mpn|upc|ean|isbn|gtin\d*) ?[:#] ?", re.IGNORECASE)
 _PLACEHOLDERS = frozenset({"n/a", "na", "none", "null", "undefined", "default", "does not apply", "not applicable"})
 _ADDRESS_CODE = re.compile(r"(?<![^\W_])(?:[a-z]?(\d{5,})|([A-Z\d]{8,}))(?![^\W_])")
@@ -92,7 +92,10 @@ def _embedded(page: Page, name: str) -> Iterator[Option[str]]:
 def _shown(page: Page, field: str, weight: float) -> Iterator[Option[str]]:
     for one in labelled(page, field):
         match = _CODE.match(one.value)
-        code = clean_code(match[0].rstrip(".-/")) if match and clean_code(one.value) else None
+        written = (
+            one.value if one.is_explicit and _SPACED_CODE.fullmatch(one.value) else match and match[0].rstrip(".-/")
+        )
+        code = clean_code(written) if clean_code(one.value) else None
         if not code or not (any(map(str.isdigit, code)) or (one.is_explicit and code.isupper())):
             continue
         is_whole = len(code) >= len(one.value) - 1
@@ -113,8 +116,7 @@ def _addressed(page: Page) -> Iterator[Option[str]]:
     if not codes:
         return
     fields = (
-        (field.get("name") or field.get("id") or "", field.get("value"))
-        for field in islice(page.root.iter("input"), 400)
+        (field.get("name") or field.get("id") or "", field.get("value")) for field in page.elements("input")[:400]
     )
     sent = {value for name, value in fields if value in codes and _ID_FIELD.search(name)}
     for code in codes[:6]:

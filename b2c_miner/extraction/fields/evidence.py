@@ -21,7 +21,7 @@ def detail_evidence(page: Page) -> Candidate:
     layout, stated, title, price = layout_of(page), stated_on(page), read_title(page), read_price(page)
     buttons, stock = buy_buttons(page), read_availability(page)
     has_code = _has_label(layout, "sku", "gtin", "mpn", "model")
-    is_sold_out = stock and stock.score > 2 and stock.value is Availability.OUT_OF_STOCK
+    is_sold_out = stock and stock.score > 2.6 and stock.value is Availability.OUT_OF_STOCK
     is_offered = (price and price.value.shown) or is_sold_out
     evidence = Option(None, VISIBLE, "")
     evidence.weigh(-3.0, "most pages are not")

@@ -47,7 +47,9 @@ class Layout:
         self._verdicts: dict[HtmlElement, str | None] = dict.fromkeys(self._spine)
         self._amount_starts = [amount.start for amount in money.amounts_on(page)]
         self._line_starts = [0, *accumulate(len(line) + 1 for line in page.text.string.split(BREAK))]
-        footers = [page.text.span(footer)[0] for footer in page.root.iter("footer") if len(footer.findall(".//a")) > 5]
+        footers = [
+            page.text.span(footer)[0] for footer in page.elements("footer")[-3:] if len(footer.findall(".//a")) > 5
+        ]
         self.footer = footers[-1] if footers and footers[-1] > self.start else len(page.text.string)
         """Where the site's footer starts. Drawers and pop-ups follow it."""
         self._own_addresses = {_address(page, page.url), _address(page, page.meta.get("og:url"))}

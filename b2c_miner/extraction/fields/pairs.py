@@ -53,7 +53,7 @@ def pairs_on(page: Page, start: int) -> dict[Group, list[Pair]]:
 
 def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
     text = page.text
-    for row in page.root.iter("tr"):
+    for row in page.elements("tr"):
         start, end = text.span(row)
         if not 0 < end - start <= MAX_NAME + MAX_VALUE:
             continue
@@ -73,7 +73,7 @@ def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
 
 def _listed_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
     text = page.text
-    for term in page.root.iter("dt"):
+    for term in page.elements("dt"):
         values = []
         for sibling in islice(term.itersiblings("*"), 30):
             if sibling.tag != "dd":

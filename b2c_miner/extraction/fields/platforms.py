@@ -12,7 +12,7 @@ from b2c_miner.extraction.page import Page
 
 
 def woocommerce_variants(page: Page) -> Iterator[Item]:
-    forms = (form for form in page.root.iter("form") if form.get("data-product_variations"))
+    forms = (form for form in page.elements("form") if form.get("data-product_variations"))
     form = next((form for form in forms if not layout_of(page).elsewhere(form)), None)
     if form is None:
         return

@@ -23,6 +23,7 @@ from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_hidden, is_struck
 
 _ENOUGH = 2.5
+_MARKUP_AGREES = 3.0
 _MAX_WEIGHED = 40
 _MAX_OFFERS = 250
 _PROSE_LENGTH = 60
@@ -48,7 +49,7 @@ def price_options(page: Page) -> list[Option[Price]]:
     repeats = Counter(amount.value for amount in own)
     shown = [_weighed(layout, amount, values, repeats[amount.value]) for amount in own]
     _weigh_order(layout, shown)
-    _weigh_neighbours(page, shown)
+    _weigh_neighbours(page, shown, values)
     is_gone = bool(values - repeats.keys()) and says_gone(layout)
     for option in stated:
         # The amount shown speaks for both, and it may be labelled as a former price or as net of tax.
@@ -59,6 +60,13 @@ def price_options(page: Page) -> list[Option[Price]]:
 
 def read_price(page: Page) -> Option[Price] | None:
     return best(price_options(page), _ENOUGH)
+
+
+def price_offsets(page: Page) -> list[int]:
+    """Where the page shows its price. A buy box far from the title is known by repeating it."""
+    price = read_price(page)
+    copies = (one.value.shown for one in price_options(page) if price and one.value.value == price.value.value)
+    return [copy.start for copy in copies if copy][:6]
 
 
 def read_currency(page: Page) -> money.Currency:
@@ -78,7 +86,7 @@ def read_list_price(page: Page) -> Option[Decimal] | None:
     for copy in dict.fromkeys([price.shown, *copies[:4]]):
         if copy and (was := former_price(page, copy)):
             return Option(was.value, VISIBLE, was.raw)
-    for offer in _stated_offers(page)[:_MAX_OFFERS]:
+    for offer in _stated_offers(page):
         stated = list_price_of(offer) if price_of(offer) == price.value else None
         if (
             stated
@@ -89,15 +97,22 @@ def read_list_price(page: Page) -> Option[Decimal] | None:
     return None
 
 
+def own_offers(page: Page) -> list[Item]:
+    """Microdata that covers the whole page takes in the offers of the tiles below the product."""
+    layout = layout_of(page)
+    offers = stated_on(page).offers[:_MAX_OFFERS]
+    return [offer for offer in offers if offer.element is None or not layout.elsewhere(offer.element)]
+
+
 def _stated_offers(page: Page) -> list[Item]:
-    offers = stated_on(page).offers
+    offers = own_offers(page)
     embedded = None if any(map(price_of, offers)) else embedded_product(page)
     return offers_of(embedded) if embedded else offers
 
 
 def _stated_options(page: Page) -> Iterator[Option[Price]]:
     seen = set()
-    for offer in _stated_offers(page)[:_MAX_OFFERS]:
+    for offer in _stated_offers(page):
         if (value := price_of(offer)) and value not in seen:
             seen.add(value)
             option = Option(Price(value), offer.method, offer.text("price", "lowPrice") or str(value))
@@ -115,14 +130,14 @@ def _weighed(layout: Layout, amount: Amount, stated: set[Decimal], repeats: int)
     option.weigh(3.0 * layout.nearness(amount.start), "near the title")
     option.weigh(1.5 * layout.kinship(amount.element), "in a box with the title")
     option.weigh(1.5 * by_button, "near the buy button")
-    option.weigh(3.0, "the markup agrees", amount.value in stated)
+    option.weigh(_MARKUP_AGREES, "the markup agrees", amount.value in stated)
     option.weigh(
         -4.0,
         "the stated price, with its decimal mark misread",
         amount.value not in stated and any(_is_misread(amount, one) for one in stated),
     )
     option.weigh(-2.0, "below the page's footer", amount.start > layout.footer)
-    option.weigh(-1.5, "in brackets", page.text.string[amount.start - 1] in "(（")
+    option.weigh(-5.0, "in brackets after another amount", _is_an_aside(page, amount))
     option.weigh(1.2, "named as a price", not names.isdisjoint(PRICE_NAMES))
     option.weigh(0.5, "called the price", is_stated_price(page, amount))
     option.weigh(0.4, "shown more than once", repeats > 1)
@@ -131,10 +146,12 @@ def _weighed(layout: Layout, amount: Amount, stated: set[Decimal], repeats: int)
     option.weigh(-3.0, "struck through", is_struck(page, amount.element))
     option.weigh(-1.8, "hidden", is_hidden(page, amount.element))
     option.weigh(-2.5, "no currency", not amount.symbol)
-    option.weigh(-2.5, "inside a sentence", _is_in_prose(page, amount, end - start))
+    option.weigh(-2.5, "inside a sentence", _is_in_prose(layout, amount))
     option.weigh(-2.0, "part of the title", layout.start <= amount.start < layout.end and not names & PRICE_NAMES)
     option.weigh(-1.5, "named as an extra", not names.isdisjoint(_SIDE_NAMES))
-    option.weigh(-1.0, "inside a link or a choice", next(amount.element.iterancestors("a", "label"), None) is not None)
+    option.weigh(
+        -1.0, "inside a link or a choice", next(amount.element.iterancestors("a", "label", "button"), None) is not None
+    )
     return option
 
 
@@ -144,13 +161,23 @@ def _is_misread(amount: Amount, stated: Decimal) -> bool:
     return (decimals != 3 and amount.value == stated * 1000) or (decimals == 2 and amount.value == stated * 100)
 
 
-def _is_in_prose(page: Page, amount: Amount, line_length: int) -> bool:
+def _is_an_aside(page: Page, amount: Amount) -> bool:
+    """ "$220 ($73.33 each)"."""
+    lead = max(amount.start - 4, 0)
+    is_opened = page.text.string[lead : amount.start].rstrip().endswith(("(", "（"))
+    return is_opened and any(one.end >= lead - 2 for one in money.amounts_between(page, lead - 30, lead))
+
+
+def _is_in_prose(layout: Layout, amount: Amount) -> bool:
     """A line of many short runs is a box of labels; one with a long run is a sentence, whatever it sets in bold."""
-    runs, index = page.text.runs, page.text.run_at(amount.start)
-    is_running = line_length > 3 * _PROSE_LENGTH and any(
-        len(run) > _PROSE_LENGTH for run in runs[max(index - 2, 0) : index + 3]
+    text, (start, end) = layout.page.text, layout.line_around(amount.start)
+    index = text.run_at(amount.start)
+    if len(text.runs[index]) > _PROSE_LENGTH:
+        return True
+    line = text.runs[max(text.run_at(start), index - 5) : min(text.run_at(end), index + 5) + 1]
+    return (
+        amount.start - start > 3 and end - start > 1.5 * _PROSE_LENGTH and any(len(run) > _PROSE_LENGTH for run in line)
     )
-    return is_running or len(runs[index]) > _PROSE_LENGTH
 
 
 def _weigh_order(layout: Layout, options: list[Option[Price]]) -> None:
@@ -164,17 +191,19 @@ def _weigh_order(layout: Layout, options: list[Option[Price]]) -> None:
         option.weigh(1.0, "the first after the title", option.value.value == after[0].value.value)
 
 
-def _weigh_neighbours(page: Page, options: list[Option[Price]]) -> None:
+def _weigh_neighbours(page: Page, options: list[Option[Price]], stated: set[Decimal]) -> None:
     """Markup often keeps the price before a sale or before tax, so its agreement must not save such an amount."""
     likely = [(option, option.value.shown) for option in options if option.value.shown and option.score >= _ENOUGH]
-    formers = set()
+    claims: dict[Decimal, float] = {}
     for option, amount in likely:
         label = money.label_of(page, amount)
         if label is Label.PRICE and (was := former_price(page, amount)):
             option.weigh(1.0, "reduced from a former price")
-            formers.add(was.value)
+            # The markup's agreement is the very thing in doubt, so the claim is weighed without it.
+            claims[was.value] = max(claims.get(was.value, 0.0), option.score + _MARKUP_AGREES * (was.value in stated))
         elif label is Label.NET:
             with_tax = (one for one in neighbours(page, amount, 100) if 1 < one.value / amount.value < Decimal("1.3"))
             option.weigh(-3.0, "a price with tax stands beside it", any(with_tax))
     for option, amount in likely:
-        option.weigh(-4.0, "the former price of another amount", amount.value in formers)
+        # "Pay £20 £5 with our card" strikes out the real price, but is less of a price tag than that is.
+        option.weigh(-4.0, "the former price of another amount", claims.get(amount.value, 0.0) > option.score - 1.0)

@@ -10,7 +10,8 @@ from b2c_miner.extraction.money.choice import is_reduction
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.styles import is_hidden, is_struck
 
-_REACH = 200
+_REACH = 450
+_REACH_IN_LINES = 8
 _MAX_UNLABELLED = 3
 _SIDE_BY_SIDE = 40
 _MAX_NEIGHBOURS = 12
@@ -29,7 +30,10 @@ def neighbours(page: Page, amount: Amount, reach: int = _SIDE_BY_SIDE) -> list[A
 
 def former_price(page: Page, price: Amount) -> Amount | None:
     """By its label, else by the arithmetic of a stated saving, else because two bare prices stand side by side."""
-    near = neighbours(page, price, _REACH)
+    lines_between = layout_of(page).lines_between
+    near = [
+        one for one in neighbours(page, price, _REACH) if abs(lines_between(price.start, one.start)) <= _REACH_IN_LINES
+    ]
     hidden = is_hidden(page, price.element)
     higher = [one for one in near if is_reduction(one, price) and is_hidden(page, one.element) <= hidden]
     if not higher:

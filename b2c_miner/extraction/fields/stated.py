@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
 from urllib.parse import urlsplit
 
 from b2c_miner.extraction import money
@@ -111,7 +110,7 @@ def _is_reference(specification: Item) -> bool:
 def _own_products(page: Page, described: list[Item]) -> list[Item]:
     if not described:
         return []
-    headings = [page.text.of(heading) for heading in islice(page.root.iter("h1"), 8)]
+    headings = [page.text.of(heading) for heading in page.elements("h1")[:8]]
     names = [words_of(text) for text in (page.title, page.meta.get("og:title", ""), *headings) if text]
     fits = {item: _fit(page, item, names, is_alone=len(described) == 1) for item in described[:200]}
     ranked = sorted(fits, key=lambda item: -fits[item])

@@ -30,21 +30,19 @@ def stock_of_text(text: str | None) -> Availability | None:
     return _state_of(match[0], folded[: match.start()]) if match else None
 
 
-def statements(layout: Layout, price_at: int) -> Iterator[tuple[Availability, float, str]]:
-    """The state, the weight and the text of each one around the title and the price."""
+def statements(layout: Layout, prices: list[int]) -> Iterator[tuple[Availability, float, str]]:
+    """The state, the weight and the text of each one around the title, or around the offsets of the price."""
     text = layout.page.text
     start, end = layout.offer_span(before=2000, after=2500)
-    for match in islice(
-        _phrases().finditer(text.lower, max(min(start, price_at - 300), 0), max(end, price_at + 800)), 40
-    ):
+    spans = [(start, end), *((max(at - 300, 0), at + 800) for at in prices if not start + 300 <= at <= end - 800)]
+    for match in (match for span in spans for match in islice(_phrases().finditer(text.lower, *span), 40)):
         index = text.run_at(match.start())
         run, element = text.runs[index], text.owners[index]
         if len(run) > _MAX_STATEMENT or "?" in run or is_hidden(layout.page, element) or layout.elsewhere(element):
             continue
         state = _state_of(match[0], text.lower[text.starts[index] : match.start()])
-        nearness = max(
-            layout.nearness(match.start()), 1 / (1 + abs(layout.lines_between(price_at, match.start())) / 12)
-        )
+        by_price = (1 / (1 + abs(layout.lines_between(at, match.start())) / 12) for at in prices)
+        nearness = max(layout.nearness(match.start()), *by_price, 0.0)
         weight = 1.0 + 2.0 * nearness
         if _says("notify", run):
             # "Tell me when it is available" means that it is not, but such forms wait on every page.
@@ -55,7 +53,7 @@ def statements(layout: Layout, price_at: int) -> Iterator[tuple[Availability, fl
 
 def says_gone(layout: Layout) -> bool:
     """The shop has stopped selling the product."""
-    return any(weight >= 1.5 and _says("gone", run) for _, weight, run in statements(layout, layout.start))
+    return any(weight >= 1.5 and _says("gone", run) for _, weight, run in statements(layout, []))
 
 
 def _force(layout: Layout, index: int, phrase: str, state: Availability) -> float:

@@ -32,7 +32,10 @@ def title_options(page: Page) -> list[Option[Title]]:
     names = _names(page)
     references = [words_of(text) for name in names for text in (name.value, name.raw)]
     options = [_weighed(page, element, references) for element in _elements(page, names)]
-    if (leader := best(options, -3.0)) and (below := _below_the_brand(page, leader)):
+    # Summaries and sticky bars repeat the heading further down, often beside a price.
+    if first := next((option for option in options if option.score >= 5.5), None):
+        first.weigh(1.2, "the first heading that fits")
+    if (leader := best(options)) and (below := _below_the_brand(page, leader)):
         options.append(below)
     for name in names[:1]:
         fallback = Option(Title(name.value), name.method, name.raw)
@@ -51,6 +54,7 @@ def _below_the_brand(page: Page, leader: Option[Title]) -> Option[Title] | None:
     if heading is None or len(words_of(leader.raw)) > 4:
         return None
     index = text.run_ranges[heading][1]
+    index += text.runs[index : index + 1] == [leader.raw]  # a copy for small screens
     link = heading.find(".//a")
     leads_away = link is not None and page.absolute(link.get("href")) not in (None, page.url)
     if index >= len(text.runs) or not (
@@ -103,10 +107,14 @@ def _names_the_shop(page: Page, text: str) -> bool:
 def _elements(page: Page, names: list[Option[str]]) -> list[HtmlElement]:
     """The headings, and wherever else the page repeats its name."""
     text = page.text
-    found = [*islice(page.root.iter("h1"), 12)]
+    found = [*page.elements("h1")[:12]]
     wanted = words_of(" ".join(name.raw for name in names)) | words_of(unquote(page.url))
-    found += [h for h in islice(page.root.iter("h2", "h3"), 30) if share_in(words_of(text.of(h)), wanted) >= 0.6]
-    found += islice(page.root.iter("h2"), 0 if found else 3)
+    found += [
+        h
+        for h in (*page.elements("h2")[:20], *page.elements("h3")[:15])
+        if share_in(words_of(text.of(h)), wanted) >= 0.6
+    ]
+    found += page.elements("h2")[: 0 if found else 3]
     for name in dict.fromkeys(lower(name.value) for name in names):
         at = -1
         for _ in range(4):

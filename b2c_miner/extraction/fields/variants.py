@@ -65,6 +65,7 @@ def _stated(page: Page) -> Iterator[Variants]:
         members = product.children("hasVariant") or [
             inner for one in offers for inner in one.children("offers") or [one]
         ]
+        members = [one for one in members if one.element is None or not layout_of(page).elsewhere(one.element)]
         if len(members) > 1:
             yield _gathered(product.method, (_variant(member, product.text("name") or "") for member in members))
 
@@ -78,7 +79,7 @@ def _embedded(page: Page) -> Iterator[Variants]:
 
 def _listed(page: Page) -> Iterator[Variants]:
     """A drop-down whose entries give their prices: "Large - $24.00"."""
-    for select in islice(page.root.iter("select"), 12):
+    for select in page.elements("select")[:12]:
         entries = [" ".join((option.text or "").split()) for option in islice(select.iter("option"), _MAX_VARIANTS)]
         if any(map(_entry, entries[:3])) and not layout_of(page).elsewhere(select):
             yield _gathered(VISIBLE, filter(None, map(_entry, entries)))

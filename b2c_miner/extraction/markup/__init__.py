@@ -30,8 +30,10 @@ class Markup:
 
 @per_page
 def markup_of(page: Page) -> Markup:
-    scripts = (script.text or "" for script in page.root.iter("script") if "ld+json" in script.get("type", "").lower())
-    items = read_jsonld(scripts) + MICRODATA.read(page.root)
+    scripts = (script.text or "" for script in page.elements("script") if "ld+json" in script.get("type", "").lower())
+    items = read_jsonld(scripts)
+    if "itemprop" in page.html or "itemProp" in page.html or "ITEMPROP" in page.html:
+        items += MICRODATA.read(page.root)
     # Scripts say "typeof" all the time, but only an attribute says it with an equals sign.
     if "typeof=" in page.html:
         items += RDFA.read(page.root)

@@ -22,7 +22,7 @@ _MAX_LITERALS = 8
 @per_page
 def scripts_of(page: Page) -> list[tuple[str, str]]:
     """The lower-case type and the text of each inline script."""
-    return [(script.get("type", "").lower(), text) for script in page.root.iter("script") if (text := script.text)]
+    return [(script.get("type", "").lower(), text) for script in page.elements("script") if (text := script.text)]
 
 
 @per_page

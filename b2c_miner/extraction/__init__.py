@@ -1,9 +1,13 @@
-"""Page in, records out. Nothing here touches the network or a database."""
+"""Page in, records out. Nothing here touches the network or a database.
 
+The extractor is imported on first use, because many commands want only this package's word lists and patterns.
+"""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from b2c_miner.extraction import explanation
-from b2c_miner.extraction.general import extract_page
 from b2c_miner.extraction.page import Page, PageTooLargeError
 from b2c_miner.record import PRODUCT, Extraction
 
@@ -18,6 +22,31 @@ def extract(
     `currency` settles a symbol such as `$` when the page itself does not. `pattern` names the class of the records.
     `explain` fills `candidates` with what was weighed.
     """
-    page = Page(html, url, currency=currency, pattern=pattern)
-    found = extract_page(page)
-    return replace(found, candidates=explanation.explain(page, found.kind)) if explain else found
+    from b2c_miner.extraction.explanation import weighed_on
+
+    with _without_collections():
+        page = Page(html, url, currency=currency, pattern=pattern)
+        found = extract_page(page)
+        candidates = weighed_on(page, found.kind) if explain else ()
+        page.analyses.clear()  # some refer back to the page, and would keep its tree until the next collection
+        del page
+    return replace(found, candidates=candidates)
+
+
+def extract_page(page: Page) -> Extraction:
+    """The same for a page that is already parsed."""
+    from b2c_miner.extraction import general
+
+    return general.extract_page(page)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A page's many small objects all die with it. Searching them for cycles costs half as much as parsing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

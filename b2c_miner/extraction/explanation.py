@@ -13,7 +13,7 @@ _MAX_STRUCTURES = 5
 _EXCERPT_LENGTH = 50
 
 
-def explain(page: Page, kind: PageKind) -> tuple[Candidate, ...]:
+def weighed_on(page: Page, kind: PageKind) -> tuple[Candidate, ...]:
     """`kind` is what the page was found to be."""
     structures = enumerate(structures_on(page)[:_MAX_STRUCTURES])
     lists = (_as_candidate(one, chosen=kind is PageKind.LIST and not rank) for rank, one in structures)

@@ -6,6 +6,7 @@ from b2c_miner.extraction.detail import detail_evidence, read_detail
 from b2c_miner.extraction.fields.price import read_price
 from b2c_miner.extraction.formats.embedded import embedded_records
 from b2c_miner.extraction.fsfinder import list_likelihood, main_list, main_structure, unpriced_list
+from b2c_miner.extraction.fsfinder.surroundings import has_list_address
 from b2c_miner.extraction.nonproduct import NonProduct, non_product
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.pagination import next_page
@@ -16,7 +17,7 @@ from b2c_miner.record import PRODUCT, Extraction, PageKind, Record
 
 _LIKELY = 0.5
 _SURE = 0.97
-_SURE_OF_DETAIL = 0.99
+_SURE_OF_DETAIL = 0.995
 
 
 def extract_page(page: Page) -> Extraction:
@@ -51,10 +52,12 @@ def _read(page: Page) -> tuple[PageKind, Sequence[Record]]:
 
 def _likelihoods(page: Page) -> tuple[float, float]:
     """Of a list and of a product page. Either may leave no room for the other, which then need not be weighed."""
-    if "product" in page.meta.get("og:type", "") and detail_evidence(page).score >= _SURE_OF_DETAIL:
-        return 0.0, detail_evidence(page).score
-    as_list = list_likelihood(page)
-    return as_list, 0.0 if as_list >= _SURE or _is_only_a_list(page) else detail_evidence(page).score
+    if has_list_address(page) and list_likelihood(page) >= _SURE:
+        return list_likelihood(page), 0.0
+    as_detail = detail_evidence(page).score
+    if as_detail >= _SURE_OF_DETAIL and not has_list_address(page):
+        return 0.0, as_detail
+    return list_likelihood(page), 0.0 if _is_only_a_list(page) else as_detail
 
 
 def _is_only_a_list(page: Page) -> bool:

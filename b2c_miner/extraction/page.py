@@ -1,7 +1,7 @@
 """One response, parsed once, with the analyses that its readers share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
 from urllib.parse import urljoin
@@ -21,6 +21,10 @@ _PLAIN_URL = re.compile(r"https?://[\w.:-]+(?:[/?][^\t\r\n]*)?")
 _ORIGIN = re.compile(r"https?://[^/?#]+")
 
 _ONE_CLASS = ElementDefaultClassLookup(element=HtmlElement)
+
+_USUAL_TAGS = (
+    "base", "title", "meta", "link", "script", "style", "h1", "h2", "h3", "select", "form", "footer", "dt", "noscript",
+)  # fmt: skip
 
 T = TypeVar("T")
 
@@ -42,9 +46,22 @@ class Page:
     def text(self) -> RenderedText:
         return RenderedText(self.root)
 
+    def elements(self, tag: str) -> Sequence[HtmlElement]:
+        """In page order. Each walk of the tree costs a twentieth of parsing it, so the usual tags share one."""
+        if tag not in self._by_tag:
+            self._by_tag[tag] = list(self.root.iter(tag))
+        return self._by_tag[tag]
+
+    @cached_property
+    def _by_tag(self) -> dict[Any, list[HtmlElement]]:
+        found: dict[Any, list[HtmlElement]] = {tag: [] for tag in _USUAL_TAGS}
+        for element in self.root.iter(*_USUAL_TAGS):
+            found[element.tag].append(element)
+        return found
+
     @cached_property
     def base_url(self) -> str:
-        href = next((base.get("href") for base in self.root.iter("base") if base.get("href")), None)
+        href = next((base.get("href") for base in self.elements("base") if base.get("href")), None)
         return (href and _join(self.url, href.strip())) or self.url
 
     @cached_property
@@ -63,7 +80,7 @@ class Page:
     def meta(self) -> dict[str, str]:
         """The first content of each <meta>, by its lower-case property, name, itemprop or http-equiv."""
         found: dict[str, str] = {}
-        for meta in self.root.iter("meta"):
+        for meta in self.elements("meta"):
             name = meta.get("property") or meta.get("name") or meta.get("itemprop") or meta.get("http-equiv")
             if name and (content := meta.get("content", "").strip()):
                 found.setdefault(name.lower(), content)
@@ -71,7 +88,7 @@ class Page:
 
     @cached_property
     def title(self) -> str:
-        title = next(self.root.iter("title"), None)
+        title = next(iter(self.elements("title")), None)
         return "" if title is None else " ".join((title.text or "").split())
 
     @cached_property

@@ -24,7 +24,7 @@ _OFFSET = re.compile(
 )
 _ARROWS = frozenset({">", "›", "→", "❯", "▶", "►", "⟩", "〉", "＞", "⇒", "->", "▸"})
 _DOUBLE_ARROWS = frozenset({"»", ">>", "≫", "››"})
-_TRIMMED = " .…[]()|" + "".join(_ARROWS | _DOUBLE_ARROWS) + "«‹<←"
+_TRIMMED = " .…[]()|0123456789" + "".join(_ARROWS | _DOUBLE_ARROWS) + "«‹<←"
 _PAGER_NAMES = frozenset({"pagination", "pager", "paging", "pages", "paginator", "pagenav", "paginate", "pagenavi"})
 _ADDRESS_ATTRIBUTES = ("href", "data-href", "data-url", "data-next-url", "data-next")
 _MAX_LABEL = 32
@@ -48,7 +48,7 @@ def next_page_options(page: Page) -> list[Candidate]:
     evidence: dict[str, dict[str, float]] = defaultdict(dict)
     for element, mark, reason in _controls(page):
         url = page.absolute(next(filter(None, map(element.get, _ADDRESS_ATTRIBUTES)), None))
-        if url and _plain(url) != _plain(page.url):
+        if url and _plain(url) != _plain(page.url) and not _is_disabled(element):
             evidence[url][reason] = mark
             if _is_in_pager(element):
                 evidence[url]["in a pager"] = 1
@@ -75,32 +75,49 @@ def _controls(page: Page) -> list[_Control]:
 
 
 def _named(page: Page) -> Iterator[_Control]:
-    phrases = words.words("lists", "next")
-    for link in page.root.iter("link", "a"):
+    for link in page.elements("link"):
         if link.get("rel") == "next":
-            yield _Control(link, 12 if link.tag == "link" and _leads_to_page(link) else 3.5, "rel=next")
-        elif link.tag == "a" and _may_turn_page(link.get("href")):
-            if (link.get("aria-label") or link.get("title") or "").lower().strip(_TRIMMED) in phrases:
-                yield _Control(link, 2.5, "labelled as next")
-            around = (link, link.getparent(), *islice(link.iterchildren("*"), 1))
-            names = " ".join(f"{node.get('class', '')} {node.get('id', '')}" for node in around if node is not None)
-            if "next" in name_words(names):
-                yield _Control(link, 1.5, "named as next")
-            elif (number := _number_in(link.get("href", ""))) and number == _current_number(page) + 1:
+            yield _Control(link, 12 if _leads_to_page(link) else 3.5, "rel=next")
+    number = _current_number(page) + 1
+    has_number = re.compile(rf"[=/_a-z-]{number}(?![\da-z])").search
+    for link in page.elements("a"):
+        href = link.get("href", "")
+        if _may_turn_page(href) and _is_brief(page, link):
+            yield from _signs_on(link)
+            if has_number(href) and _number_in(href) == number:
                 yield _Control(link, 0, "links to a page")
 
 
-def _may_turn_page(href: str | None) -> bool:
-    if not href:
-        return False
-    return "=" in href or "page" in href or href.rstrip("/").removesuffix(".html")[-2:].lstrip("/-_p,").isdecimal()
+def _may_turn_page(href: str) -> bool:
+    return "?" in href or "page" in href or href.rstrip("/").removesuffix(".html")[-1:].isdecimal()
+
+
+def _is_brief(page: Page, link: HtmlElement) -> bool:
+    start, end = page.text.span(link)
+    return end - start <= _MAX_LABEL
+
+
+def _signs_on(link: HtmlElement) -> Iterator[_Control]:
+    if link.get("rel") == "next":
+        yield _Control(link, 3.5, "rel=next")
+    if (label := link.get("aria-label") or link.get("title")) and _label(label) in words.words("lists", "next"):
+        yield _Control(link, 2.5, "labelled as next")
+    for node in (link, link.getparent(), *link[:1]):
+        names = "" if node is None else f"{node.get('class')} {node.get('id')}"
+        if "ext" in names and "next" in name_words(names):
+            yield _Control(link, 1.5, "named as next")
+
+
+def _label(text: str) -> str:
+    """ "Next 20 »" is "next"."""
+    return text.lower().strip(_TRIMMED)
 
 
 def _worded(page: Page) -> Iterator[_Control]:
     text = page.text
     phrases, more = words.words("lists", "next"), words.words("lists", "more")
     for run in {run for run in text.runs if len(run) <= _MAX_LABEL}:
-        label = run.lower().strip(f"{_TRIMMED}0123456789")
+        label = _label(run)
         if label in phrases:
             mark, reason = 2.5, "says next"
         elif label in more:
@@ -120,7 +137,9 @@ def _numbered(page: Page) -> Iterator[_Control]:
     current = _current_number(page)
     for number in dict.fromkeys((current + 1, current + 2)):
         for index in islice(_indexes(runs, str(number)), _MAX_CONTROLS):
-            before = next((at for at in (index - 1, index - 2) if runs[at].strip("[]| ") == str(number - 1)), None)
+            before = next(
+                (at for at in (index - 1, index - 2) if at >= 0 and runs[at].strip("[]| ") == str(number - 1)), None
+            )
             if before is None or (link := _control_around(owners[index])) is None:
                 continue
             if _is_current(owners[before]):
@@ -154,6 +173,11 @@ def _control_around(element: HtmlElement) -> HtmlElement | None:
     return next((node for node in (element, *islice(element.iterancestors(), 2)) if node.tag in ("a", "button")), None)
 
 
+def _is_disabled(link: HtmlElement) -> bool:
+    nodes = (node for node in (link, link.getparent()) if node is not None)
+    return link.get("aria-disabled") == "true" or any("disabled" in node.get("class", "").split() for node in nodes)
+
+
 def _is_in_pager(element: HtmlElement) -> bool:
     nodes = (element, *islice(element.iterancestors(), 3))
     names = (node.get(name) for node in nodes for name in ("class", "id", "aria-label"))
@@ -170,13 +194,14 @@ def _address_evidence(page: Page, url: str) -> dict[str, float]:
     if number == current + 1:
         evidence = {"its address has the next number": 3.0 if _stem(url) == _stem(page.url) else 2.0}
         return evidence | ({"nothing else in its address differs": 3.0} if _rest(url) == _rest(page.url) else {})
+    if number is not None and number <= current and _number_in(page.url) is not None:
+        return {"its address leads back": -20}
     if number is not None and number > current + 2:
         return {"its address skips pages": -1.5}
     if number is not None or _OFFSET.search(url):
         return {"its address has a page or an offset": 1.0}
-    if _stem(url) == _stem(page.url):
-        return {"the same path": 0.5}
-    return {} if any(map(str.isdecimal, url[-12:])) else {"another address": -1.5}
+    is_related = _stem(url) == _stem(page.url) or any(map(str.isdecimal, url[-12:]))
+    return {"the same path, or a number": 0.5} if is_related else {"another address": -1.5}
 
 
 @per_page

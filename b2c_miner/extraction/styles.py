@@ -105,7 +105,7 @@ def _strikes(element: HtmlElement, rules: dict[str, list[list[Compound]]]) -> bo
 def _striking_rules(page: Page) -> dict[str, list[list[Compound]]]:
     """The selectors that strike text through, filed under one name of the element that they select."""
     rules: dict[str, list[list[Compound]]] = {}
-    css = "}".join(text for style in page.root.iter("style") if "line-through" in (text := style.text or ""))
+    css = "}".join(text for style in page.elements("style") if "line-through" in (text := style.text or ""))
     for before in css.split("line-through")[:-1]:
         head, brace, declarations = before[-_MAX_RULE_LENGTH:].rpartition("{")
         if not brace or "}" in declarations:

@@ -75,4 +75,4 @@ def _shown_prices(page: Page) -> Iterator[HtmlElement]:
 
 
 def _links(page: Page) -> Iterator[HtmlElement]:
-    return (link for link in page.root.iter("a") if leads_on(link.get("href")) and len(page.text.of(link)) > 3)
+    return (link for link in page.elements("a") if leads_on(link.get("href")) and len(page.text.of(link)) > 3)

@@ -84,7 +84,7 @@ class Blocks:
 
     def _announces_others(self, start: int, end: int) -> bool:
         text = self.page.text
-        match = words.pattern("lists", "aside", self.page.language).search(text.lower, start, end)
+        match = words.pattern("lists", "aside").search(text.lower, start, end)
         return match is not None and text.element_at(match.start()).tag in ("h2", "h3", "h4")
 
     def completed(self, series: list[HtmlElement]) -> list[HtmlElement]:

@@ -21,8 +21,8 @@ def read_prices(page: Page, rows: list[Row], titles: list[Title | None]) -> list
     has_symbols = 2 * sum(any(amount.symbol for amount in row.amounts) for row in rows) > len(rows)
     chosen = []
     for row, title in zip(rows, titles, strict=True):
-        if title and (following := next((one for one in row.amounts if one.start >= title.end), None)):
-            judge_after_name(page, following, title.end)
+        if title and title.cells and (following := [one for one in row.amounts if one.end >= title.end - 1]):
+            judge_after_name(page, following[0], min(title.end, following[0].start))
         amounts = _plausible(page, row, title)
         # Where the other tiles write a symbol, a bare number on its own is a rating or a size.
         is_bare = has_symbols and not any(amount.symbol for amount in amounts)

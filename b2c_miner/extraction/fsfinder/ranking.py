@@ -87,7 +87,7 @@ def rank_structures(page: Page, blocks: Blocks, *, needs_pictures: bool) -> list
     finalists = _distinct(sorted(structures, key=_merit, reverse=True))
     if not finalists:
         return []
-    surroundings = Surroundings(page, [one.tiles for one in finalists])
+    surroundings = Surroundings(page, [one.tiles for one in finalists if len(one.tiles) > 1 or one.quality == 1])
     for structure in finalists:
         for factor, reason in surroundings.weigh(structure.tiles):
             structure.standing *= factor

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -50,17 +49,19 @@ _PAGER_REACH = 250
 class Surroundings:
     def __init__(self, page: Page, series: list[list[Tile]]) -> None:
         self.page = page
-        headings = (heading for heading in islice(page.root.iter("h1"), 5) if page.text.of(heading))
+        headings = (heading for heading in page.elements("h1")[:5] if page.text.of(heading))
         self.heading = next(headings, None)
         # What holds the main heading is the page's frame, whatever it is called.
         self.frame = {page.root, *page.root.iterchildren("body")}
         if self.heading is not None:
             self.frame.update(self.heading.iterancestors())
         self.heading_start, self.heading_end = (0, 0) if self.heading is None else page.text.span(self.heading)
+        starts = (tiles[0].start for tiles in series if len(tiles) > 1 and tiles[0].start >= self.heading_end)
+        self.first_start = min(starts, default=len(page.text.string))
         self.own_prices = [
             amount.start
             for amount in amounts_between(page, self.heading_end, self.heading_end + _CONTROL_REACH)
-            if not any(len(tiles) > 1 and tiles[0].start <= amount.start < tiles[-1].end for tiles in series)
+            if not any(tiles[0].start <= amount.start < tiles[-1].end for tiles in series)
         ]
         """Where amounts follow the heading outside any list, as they do on a product page."""
 
@@ -82,14 +83,14 @@ class Surroundings:
             distance = start - self.heading_end
             if end <= self.heading_start:
                 yield 0.6, "above the main heading"
-            elif 0 <= distance <= _HEADING_REACH:
+            elif 0 <= distance <= _HEADING_REACH and start <= self.first_start:
                 yield 1.3, "right under the main heading"
             elif not has_controls and not has_pager and any(offset < start for offset in self.own_prices):
                 yield 0.6, "below a heading that has a price of its own"
-        if _PRODUCT_ADDRESS.search(page.url):
-            yield 0.7, "the address is that of a product"
-        elif _LIST_ADDRESS.search(page.url):
+        if has_list_address(page):
             yield 1.5, "the address is that of a category or a search"
+        elif _PRODUCT_ADDRESS.search(page.url):
+            yield 0.7, "the address is that of a product"
 
     def _places(self, tiles: list[Tile]) -> set[tuple[float, str]]:
         places = set()
@@ -116,13 +117,16 @@ class Surroundings:
         return None
 
 
+def has_list_address(page: Page) -> bool:
+    return bool(_LIST_ADDRESS.search(page.url)) and not _PRODUCT_ADDRESS.search(page.url)
+
+
 def follows_list_controls(page: Page, start: int) -> bool:
     text = page.text
     if words.pattern("lists", "controls").search(text.lower, max(start - _CONTROL_REACH // 3, 0), start):
         return True
     return any(
-        0 <= start - text.span(menu)[0] <= _CONTROL_REACH and _sorts(menu)
-        for menu in islice(page.root.iter("select"), 20)
+        0 <= start - text.span(menu)[0] <= _CONTROL_REACH and _sorts(menu) for menu in page.elements("select")[:20]
     )
 
 

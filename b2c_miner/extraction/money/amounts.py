@@ -44,7 +44,7 @@ def amounts_on(page: Page) -> list[Amount]:
     mark = _decimal_mark(found)
     amounts: list[Amount] = []
     for written in found:
-        value = value_of(written.number, _mark_for(written.symbol) or mark)
+        value = value_of(written.number, _mark_for(written.symbol, written.number) or mark)
         if value is None:
             continue
         raw = text.between(written.start, written.end)
@@ -79,7 +79,7 @@ def parse_money(text: str, decimal_mark: str | None = None) -> tuple[Decimal, st
     # In "2 $5" the symbol leads; in "5 € 6 €" as many trail as lead, and more.
     options: list[tuple[re.Match[str], str | None]] = [*(led if len(led) >= len(trailed) else trailed)]
     for number, symbol in options or [(number, None) for number in numbers]:
-        if (value := value_of(number[0], _mark_for(symbol) or decimal_mark)) is not None:
+        if (value := value_of(number[0], _mark_for(symbol, number[0]) or decimal_mark)) is not None:
             return value, symbol
     return None
 
@@ -89,11 +89,15 @@ def _symbol_after() -> re.Pattern[str]:
     return re.compile(rf"(?:[.,][-–—]+)? ?(?P<symbol>{symbol_pattern().pattern})")
 
 
+def _mark_for(symbol: str | None, number: str) -> str | None:
+    """Dinars have three decimals, so their "1.250" is not grouped; nor, in Tunisia, is "579,000"."""
+    codes = _with_three_decimals(symbol)
+    return None if not codes else "," if "TND" in codes and number[-4:-3] == "," else "."
+
+
 @cache
-def _mark_for(symbol: str | None) -> str | None:
-    """Dinars have three decimals, so their "1.250" is not grouped."""
-    codes = codes_by_symbol().get(symbol or "", ())
-    return "." if codes and all(get_currency_precision(code) == 3 for code in codes) else None
+def _with_three_decimals(symbol: str | None) -> frozenset[str]:
+    return frozenset(code for code in codes_by_symbol().get(symbol or "", ()) if get_currency_precision(code) == 3)
 
 
 def _without_lookalikes(text: RenderedText, found: list[Written]) -> list[Written]:

@@ -19,7 +19,7 @@ _MAX_AMOUNTS = 40
 # 25% is left out: it is also what 20% off looks like from below.
 _TAX_RATES = frozenset({7, 8, 10, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 27})
 
-# When nothing is plainly the price, the only amount shown usually is: a "regular price" with no sale, or a price per kg.
+# When nothing is plainly the price, the only amount usually is: a "regular price" with no sale, or a price per kg.
 _STAND_INS = (Label.NET, Label.WAS, Label.UNIT, Label.CONDITIONAL)
 
 

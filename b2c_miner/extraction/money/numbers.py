@@ -6,7 +6,7 @@ from decimal import Decimal
 NUMBER = re.compile(
     r"""
     \d(?:
-        \d{0,2} (?P<group>[ .,'’`٬]) (?:\d\d,){0,3} \d{3} (?:(?P=group)\d{3}){0,3} (?!\d)  # 1 234 567, or Indian 12,34,567
+        \d{0,2} (?P<group>[ .,'’`٬]) (?:\d\d,){0,3} \d{3} (?:(?P=group)\d{3}){0,3} (?!\d)  # 1 234, or Indian 1,23,456
         (?: (?!(?P=group)) [.,٫] \d{1,4} | [.,] \d{1,2} )?
       | \d* (?: [.,٫'’] \d+ )?
     )

@@ -202,9 +202,7 @@ def _steps_between(one: HtmlElement, other: HtmlElement) -> int:
     """The length of the path from one to the other, counted no further than matters."""
     if one is other:
         return 0
-    above = {one: 0}
-    for steps, node in zip((1, 2, 3), one.iterancestors(), strict=False):
-        above[node] = steps
+    above = {one: 0} | dict(zip(one.iterancestors(), (1, 2, 3), strict=False))
     if other in above:
         return above[other]
     for steps, node in zip((1, 2, 3), other.iterancestors(), strict=False):

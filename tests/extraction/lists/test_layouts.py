@@ -10,7 +10,7 @@ from b2c_miner import PageKind, extract
 SHOP = "https://shop.example"
 PRODUCTS = [
     {"slug": "oak-stool", "name": "Oak Stool with Back", "whole": "42", "cents": "95", "was": "59"},
-    {"slug": "floor-protection", "name": "Floor Protection", "whole": "7", "cents": "50", "was": "9"},
+    {"slug": "floor-protection", "name": "Floor Protection", "whole": "7", "cents": "50", "was": "11"},
     {"slug": "shelf-3x2", "name": "Wall Shelf 3x2", "whole": "118", "cents": "00", "was": "160"},
     {"slug": "linen-throw", "name": "Linen Throw, Extra", "whole": "64", "cents": "10", "was": "80"},
 ]

@@ -1,7 +1,6 @@
 """What happened since a given time: price moves, and offers that came, went, sold out or came back."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import datetime
 
 from b2c_miner.errors import MinerError
@@ -25,17 +24,17 @@ def changes(query: Query, since: datetime, kinds: Collection[str], window: Windo
         raise MinerError(f"“{unknown}” is not a kind of change. {nearest(unknown, KINDS, one_of(KINDS))}")
     if query.is_historical or query.figures:
         raise MinerError("Changes take a query that only chooses offers, with no figures and no time of its own.")
-    source = sources.changed_offers(replace(query, shows_delisted=True), since, kinds or KINDS)
+    source = sources.changed_offers(query, since, kinds or KINDS)
     selected = {
-        _TIME: "offer.time",
-        _CHANGE: "offer.change",
+        _TIME: "event.time",
+        _CHANGE: "event.change",
         **{BUILT_IN[name].column: BUILT_IN[name].sql for name in ("store", "title")},
         _OLD_PRICE: "offer.old_price",
-        BUILT_IN["price"].column: "CASE WHEN offer.change <> 'delisted' THEN offer.price END",
+        BUILT_IN["price"].column: "CASE WHEN event.change <> 'delisted' THEN offer.price END",
         BUILT_IN["currency"].column: "offer.currency",
-        _PERCENT: "offer.percent",
+        _PERCENT: "event.percent",
     }
     for field in query.shown:
         selected.setdefault(field.column, field.sql)
-    newest = [("offer.time", "DESC"), ("offer.id", ""), ("offer.change", "")]
-    return fetch_table(query, selected, source, [*sources.order_keys(query), *newest], window)
+    newest = [("event.time", "DESC"), ("offer.id", ""), ("event.change", "")]
+    return fetch_table(query, selected, source, [*sources.sort_keys(query), *newest], window)

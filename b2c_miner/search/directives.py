@@ -8,7 +8,7 @@ from b2c_miner.catalog.text import fold, singular
 from b2c_miner.search import amounts
 from b2c_miner.search.answers import Column, Kind
 from b2c_miner.search.errors import QueryError, nearest, one_of
-from b2c_miner.search.fields import BUILT_IN, Field
+from b2c_miner.search.fields import BUILT_IN, Field, period_field
 from b2c_miner.search.query import Figure, Grain, Order, Query
 from b2c_miner.search.syntax import Call, Filter, Range, Value, plain_values
 from b2c_miner.search.timespans import ALL_TIME, PERIODS, TimeSpan, span_of
@@ -36,7 +36,8 @@ def figure_for(call: Call, query: Query) -> Figure:
     if function == "cheapest":
         if subject.name not in ("store", "product"):
             raise QueryError(f"{name} is not a figure", call.span, one_of(["cheapest(store)", "cheapest(product)"]))
-        return Figure(function, subject, Column(name, f"Cheapest {subject.name}"))
+        named_by = BUILT_IN["title"] if subject.name == "product" else subject
+        return Figure(function, named_by, Column(name, f"Cheapest {subject.name}"))
     if function == "change":
         if subject.name != "price":
             raise QueryError("Only prices have a history", call.span, "Write change(price).")
@@ -123,10 +124,6 @@ def _sort(term: Filter, query: Query) -> None:
         elif (name := each.text.lstrip("-").lower()) != "relevance":
             by = period_field(name) if name == query.period else query.fields.find(name, each.span)[0]
             query.order.append(Order(by, each.text.startswith("-")))
-
-
-def period_field(period: str) -> Field:
-    return Field(Column(period, period.capitalize()), "period.label", key="period.number")
 
 
 def _rows(term: Filter, query: Query) -> None:

@@ -1,8 +1,8 @@
 """Facets: the values that the results have, in the fields that most of them fill."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Any
 
 from b2c_miner.catalog.values import Value
@@ -10,44 +10,16 @@ from b2c_miner.search import sources
 from b2c_miner.search.answers import Column, Facet, FacetValue, Kind
 from b2c_miner.search.editing import cut, refine, write_filter
 from b2c_miner.search.fields import BUILT_IN, Field, column_of
-from b2c_miner.search.query import Choice, Condition, Query
+from b2c_miner.search.query import Choice, Query
 
-SAMPLE = 1500
+SAMPLE = 1000
 """Up to this many products are counted; a larger result is judged by about as many."""
 MOST_VALUES = 15
 MOST_FIELDS = 12
 LEAST_COVERAGE = 0.25
 LONGEST_VALUE = 60
 
-_LEADING = ("category", "price", "brand", "store", "stock", "condition")
-_TALLY = f"""
-    WITH sampled AS MATERIALIZED (SELECT product.* FROM search.products AS product WHERE product.id = ANY ({{ids}})),
-    offered AS MATERIALIZED (SELECT product.id, offer.site_id, offer.availability, offer.condition {{offers}}),
-    counted AS (
-        SELECT key AS name, value, count(*) FROM sampled, jsonb_each(specs) WHERE key <> ALL ({{built_in}}) GROUP BY 1, 2
-        UNION ALL SELECT 'category', to_jsonb(category_id), count(*) FROM sampled GROUP BY category_id
-        UNION ALL SELECT 'brand', to_jsonb(brand), count(*) FROM sampled GROUP BY brand
-        UNION ALL SELECT 'store', to_jsonb(site_id), count(DISTINCT id) FROM offered GROUP BY site_id
-        UNION ALL SELECT 'stock', to_jsonb(availability), count(DISTINCT id) FROM offered GROUP BY availability
-        UNION ALL SELECT 'condition', to_jsonb(condition), count(DISTINCT id) FROM offered GROUP BY condition
-    )
-    SELECT name, sum(count)::integer AS filled, count(*) AS kinds,
-           (array_agg(value ORDER BY count DESC, value))[:{MOST_VALUES}] AS commonest,
-           (array_agg(count ORDER BY count DESC, value))[:{MOST_VALUES}] AS counts,
-           min(number) AS low, max(number) AS high
-    FROM counted, LATERAL (SELECT CASE jsonb_typeof(value) WHEN 'number' THEN value::float8 END AS number) AS typed
-    WHERE value IS NOT NULL GROUP BY name"""
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    """One field over some products."""
-
-    filled: int = 0
-    kinds: int = 0
-    commonest: dict[Value, int] = field(default_factory=dict)
-    low: float | None = None
-    high: float | None = None
+_LEADING = [BUILT_IN[name] for name in ("category", "price", "brand", "store", "stock", "condition")]
 
 
 def is_sampled(product_id: str, total: str) -> str:
@@ -57,82 +29,88 @@ def is_sampled(product_id: str, total: str) -> str:
 
 class Facets:
     def __init__(self, query: Query, sample: Sequence[int], total: int) -> None:
-        self.query, self.sample = query, list(sample)
+        self.query, self.sampled = query, sources.among(query, sample)
+        self.size = len(sample)
         self.scale = total / len(sample) if sample else 1
-        self.tallies = self._tally(sample, query.conditions)
-        self.choices: dict[str, list[Choice]] = defaultdict(list)
+        self.tallies = defaultdict[str, Counter[Value]](Counter)
+        self.prices = defaultdict[str | None, list[float]](list)
+        self._read_sample()
+        self.tallies |= _tally(self.sampled, [field for field in _LEADING if field.name != "price"])
+        self.choices = defaultdict[str, list[Choice]](list)
         for choice in filter(None, (condition.choice for condition in query.conditions)):
             self.choices[choice.name].append(choice)
-
-    def usual_fields(self) -> list[Field]:
-        """The discovered fields that many of the results fill, and in which they differ, in the catalogue's order."""
-        usual = [
-            name
-            for name, tally in sorted(self.tallies.items(), key=lambda item: -item[1].filled)
-            if name not in BUILT_IN and tally.filled >= LEAST_COVERAGE * len(self.sample) and self._is_telling(tally)
-        ]
-        wanted = {*usual[:MOST_FIELDS], *(name for name in self.choices if name not in BUILT_IN)}
-        return [
-            self.query.fields.of(spec) for name, spec in self.query.names.vocabulary.fields.items() if name in wanted
-        ]
 
     def facets(self, wanted: Sequence[str] = ()) -> list[Facet]:
         """Those named, in that order, or else the usual ones. A facet with nothing to choose from is left out."""
         named = [field for name in wanted for field in self.query.fields.called(name)[:1]]
-        fields = named if wanted else [*(BUILT_IN[name] for name in _LEADING), *self.usual_fields()]
-        found = (self._price() if field.name == "price" else self._facet(field.column) for field in fields)
-        return list(filter(None, found))
+        fields = named if wanted else [*_LEADING, *self.usual_fields()]
+        return list(filter(None, (self._price() if field.name == "price" else self._facet(field) for field in fields)))
+
+    def usual_fields(self) -> list[Field]:
+        """The discovered fields that many of the results fill, and those already chosen, in the catalogue's order."""
+        usual = [name for name in self._best_filled() if self._is_telling(self.tallies[name])][:MOST_FIELDS]
+        specs = self.query.names.vocabulary.fields
+        wanted = (name for name in specs if name in usual or (self.choices.get(name) and name not in BUILT_IN))
+        return [self.query.fields.of(specs[name]) for name in wanted]
 
     def columns(self) -> list[Column]:
-        """Every discovered field that the results fill, the commonest first, and then the built-in ones."""
         specs = self.query.names.vocabulary.fields
-        filled = [name for name in specs if name in self.tallies and name not in BUILT_IN]
-        filled.sort(key=lambda name: -self.tallies[name].filled)
-        return [*(column_of(specs[name]) for name in filled), *(field.column for field in BUILT_IN.values())]
+        return [*(column_of(specs[name]) for name in self._best_filled()), *(each.column for each in BUILT_IN.values())]
 
-    def _is_telling(self, tally: Tally) -> bool:
-        """Not a code or a sentence, which no two products share."""
-        if tally.low is not None:
-            return True
-        is_code = tally.kinds > MOST_VALUES and max(tally.commonest.values()) == 1
-        return not is_code and all(len(str(value)) <= LONGEST_VALUE for value in tally.commonest)
+    def notes(self) -> list[str]:
+        listed = ", ".join(sorted(currency or "unknown" for currency in self.prices))
+        note = f"Prices in different currencies ({listed}) are not compared. Add in:EUR, or another, to convert them."
+        return [note] if len(self.prices) > 1 else []
 
-    def _tally(self, ids: Sequence[int], conditions: Sequence[Condition]) -> dict[str, Tally]:
-        query = self.query
-        chosen = query.parameters.bind_ids(ids)
-        offers = sources.all_offers(
-            query, [Condition(on_offer=each.on_offer) for each in conditions], products="sampled"
-        )
-        statement = _TALLY.format(ids=chosen, offers=offers, built_in=query.bind(list(BUILT_IN)))
-        return {
-            row.name: Tally(row.filled, row.kinds, dict(zip(row.commonest, row.counts, strict=True)), row.low, row.high)
-            for row in query.names.reader.rows(statement, query.parameters)
-        }
+    def _read_sample(self) -> None:
+        statement = f"SELECT product.specs, offer.currency, offer.price::float8 {sources.best_offers(self.sampled)}"
+        values = defaultdict[str, list[Value]](list)
+        for specs, currency, price in self.query.names.reader.rows(statement, self.query.parameters):
+            for name, value in specs.items():
+                values[name].append(value)
+            if price is not None:
+                self.prices[currency].append(price)
+        self.tallies |= {name: Counter(each) for name, each in values.items()}
 
-    def _facet(self, column: Column) -> Facet | None:
-        tally, choices = self.tallies.get(column.name, Tally()), self.choices[column.name]
-        counts: dict[Value, int | None] = {value: round(count * self.scale) for value, count in tally.commonest.items()}
-        if choices and column.name != "category":
-            counts = self._alternatives(column.name) | counts
-        if column.kind is Kind.NUMBER:
-            counts = dict(sorted(counts.items())) if choices or tally.kinds <= MOST_VALUES else {}
+    def _best_filled(self) -> list[str]:
+        filled = [
+            name for name in self.query.names.vocabulary.fields if self.tallies.get(name) and name not in BUILT_IN
+        ]
+        return sorted(filled, key=lambda name: -self.tallies[name].total())
+
+    def _is_telling(self, tally: Counter[Value]) -> bool:
+        """Often filled, and not with a code or a sentence, which no two products share."""
+        texts = [value for value in tally if isinstance(value, str)]
+        is_code = len(texts) > MOST_VALUES and len(texts) > 0.9 * tally.total()
+        is_prose = any(len(value) > LONGEST_VALUE for value, _ in tally.most_common(3) if isinstance(value, str))
+        return tally.total() >= LEAST_COVERAGE * self.size and not is_code and not is_prose
+
+    def _facet(self, field: Field) -> Facet | None:
+        column, choices = field.column, self.choices[field.name]
+        if not field.spec and field not in _LEADING:
+            return None
+        tally = self.tallies[field.name]
+        counts: dict[Value, int | None] = {value: round(count * self.scale) for value, count in _commonest(tally)}
+        if choices and field.name != "category":
+            counts = self._rivals(field) | counts
+        numbers = sorted(value for value in tally if not isinstance(value, str)) if field.is_numeric else []
+        if field.is_numeric:
+            counts = dict(sorted(counts.items())) if choices or len(tally) <= MOST_VALUES else {}
         chosen = {value.casefold(): value for choice in choices for value in choice.values}
         values = [self._value(column, value, count, chosen) for value, count in counts.items()]
-        is_range = column.kind is Kind.NUMBER and tally.low != tally.high
-        if not (is_range or len(values) > 1 or any(value.selected for value in values)):
-            return None
-        ends = (tally.low, tally.high) if is_range else (None, None)
-        return Facet(column.name, column.label, values, column.unit, *ends)
+        if len(numbers) > 1:
+            return Facet(column.name, column.label, values, column.unit, numbers[0], numbers[-1])
+        has_choice = len(values) > 1 or any(value.selected for value in values)
+        return Facet(column.name, column.label, values, column.unit) if has_choice else None
 
-    def _alternatives(self, name: str) -> dict[Value, int | None]:
-        """A chosen value hides its rivals from the results, so they are looked for without it."""
-        query = self.query
-        others = [each for each in query.conditions if not each.choice or each.choice.name != name]
-        ids = query.names.reader.column(
-            f"SELECT product.id {sources.best_offers(query, others)} LIMIT {SAMPLE + 1}", query.parameters
-        )
-        tally = self._tally(ids, others).get(name, Tally())
-        return {value: count if len(ids) <= SAMPLE else None for value, count in tally.commonest.items()}
+    def _rivals(self, field: Field) -> dict[Value, int | None]:
+        """A chosen value hides the others from the results, so they are looked for without it."""
+        others = [each for each in self.query.conditions if not each.choice or each.choice.name != field.name]
+        wider = replace(self.query, conditions=others)
+        statement = f"SELECT product.id {sources.best_offers(wider)} LIMIT {SAMPLE + 1}"
+        ids = wider.names.reader.column(statement, wider.parameters)
+        tally = _tally(sources.among(wider, ids), [field])[field.name]
+        return {value: count if len(ids) <= SAMPLE else None for value, count in _commonest(tally)}
 
     def _value(self, column: Column, value: Any, count: int | None, chosen: dict[str, str]) -> FacetValue:
         text, written = self._wording(column, value)
@@ -152,19 +130,25 @@ class Facets:
         if column.name in ("stock", "condition"):
             return value.replace("_", " ").capitalize(), value
         text = column.format(value)
-        return text, text if isinstance(value, str | bool) else f"{value:.15g}"
+        return text, f"{value:.15g}" if column.kind is Kind.NUMBER else text
 
     def _price(self) -> Facet | None:
-        query = self.query
-        conditions = sources.among(query, self.sample, query.conditions)
-        ranges = query.names.reader.rows(
-            "SELECT offer.currency, min(offer.price)::float8 AS low, max(offer.price)::float8 AS high"
-            f" {sources.best_offers(query, conditions)} AND offer.price IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, 1",
-            query.parameters,
-        )
-        if len(ranges) > 1:
-            currencies = ", ".join(row.currency or "unknown" for row in ranges)
-            query.notes.append(
-                f"Prices in different currencies ({currencies}) are not compared. Add in:EUR, or another, to convert them."
-            )
-        return Facet("price", "Price", [], *ranges[0]) if ranges else None
+        """In the currency that most of the results have."""
+        if not self.prices:
+            return None
+        currency, prices = max(self.prices.items(), key=lambda item: (len(item[1]), item[0] or ""))
+        return Facet("price", "Price", [], currency, min(prices), max(prices))
+
+
+def _tally(query: Query, fields: Sequence[Field]) -> dict[str, Counter[Value]]:
+    """For each field, how many products have each value in some offer."""
+    arrays = sources.select(f"array_agg({sql})" for sql in ("product.id", *(each.key or each.sql for each in fields)))
+    [(ids, *columns)] = query.names.reader.rows(f"SELECT {arrays} {sources.all_offers(query)}", query.parameters)
+    return {
+        field.name: Counter(value for _, value in set(zip(ids or (), column or (), strict=True)) if value is not None)
+        for field, column in zip(fields, columns, strict=True)
+    }
+
+
+def _commonest(tally: Counter[Value]) -> list[tuple[Value, int]]:
+    return sorted(tally.items(), key=lambda item: (-item[1], str(item[0])))[:MOST_VALUES]

@@ -18,6 +18,8 @@ class Field:
     of_offer: bool = False
     key: str | None = None
     """A cheaper expression that groups rows in the same way."""
+    lookup: str = "{}"
+    """From the key to the value."""
     is_indexed: bool = False
     """Its words are among those of the product in the search index."""
     spec: FieldSpec | None = None
@@ -40,14 +42,19 @@ def _of_offer(name: str) -> str:
     return f"(SELECT {name} FROM warehouse.offers WHERE offer_id = offer.id)"
 
 
+_TITLE = "(SELECT title FROM search.products AS named WHERE named.id = {})"
+_CATEGORY = "(SELECT name FROM reference.categories AS named WHERE named.id = {})"
+_STORE_NAME = "(SELECT name FROM crawl.sites AS named WHERE named.id = {})"
+
 _PRODUCT_FIELDS = [
     Field(Column("product", "Product", Kind.NUMBER), "product.id"),
-    Field(Column("title", "Title"), "product.title", key="product.id", is_indexed=True),
+    Field(Column("title", "Title"), "product.title", key="product.id", lookup=_TITLE, is_indexed=True),
     Field(Column("brand", "Brand"), "product.brand", is_indexed=True),
     Field(
         Column("category", "Category"),
-        "(SELECT name FROM reference.categories WHERE id = product.category_id)",
+        _CATEGORY.format("product.category_id"),
         key="product.category_id",
+        lookup=_CATEGORY,
     ),
     Field(Column("class", "Class"), "product.record_class"),
     Field(Column("shops", "Shops", Kind.NUMBER), "product.shops"),
@@ -80,9 +87,10 @@ _OFFER_FIELDS = {
 }
 _STORE = Field(
     Column("store", "Store"),
-    "(SELECT name FROM crawl.sites WHERE id = offer.site_id)",
+    _STORE_NAME.format("offer.site_id"),
     of_offer=True,
     key="offer.site_id",
+    lookup=_STORE_NAME,
 )
 BUILT_IN = {
     field.name: field
@@ -108,6 +116,10 @@ _KINDS = {
     ValueType.BOOLEAN: Kind.BOOLEAN,
     ValueType.DATE: Kind.DATE,
 }
+
+
+def period_field(period: str) -> Field:
+    return Field(Column(period, period.capitalize()), "period.number")
 
 
 def column_of(spec: FieldSpec) -> Column:

@@ -23,11 +23,10 @@ _FILLED_BY = {
 
 def hits(query: Query, product_ids: Sequence[int], fields: Sequence[Field] = ()) -> list[Hit]:
     """In the order given, each with the best offer that the query allows."""
-    conditions = sources.among(query, product_ids, query.conditions)
     selected = [*(BUILT_IN[name].sql for name in _FILLED_BY.values()), *(field.sql for field in fields)]
     rows = query.names.reader.rows(
-        f"SELECT {sources.select(selected)}, product.specs"
-        f" {sources.best_offers(query, conditions)} ORDER BY array_position({query.parameters.bind_ids(product_ids)}, product.id)",
+        f"SELECT {sources.select(selected)}, product.specs {sources.best_offers(sources.among(query, product_ids))}"
+        f" ORDER BY array_position({query.parameters.bind_ids(product_ids)}, product.id)",
         query.parameters,
     )
     return [

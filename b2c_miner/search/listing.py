@@ -31,21 +31,22 @@ def listing(query: Query, window: Window) -> Table:
         )
         ties = [(sql, "") for sql in ("product.title", "product.id", *within)]
     selected = {field.column: field.sql for field in (*usual, *chosen)}
-    return fetch_table(query, selected, source, [*sources.order_keys(query), *ties], window)
+    return fetch_table(query, selected, source, [*sources.sort_keys(query), *ties], window)
 
 
 def fetch_table(
-    query: Query, selected: Mapping[Column, str], source: str, order: Sequence[tuple[str, str]], window: Window
+    query: Query, selected: Mapping[Column, str], source: str, order: Sequence[sources.SortKey], window: Window
 ) -> Table:
     details = [BUILT_IN[name] for name in ("url", "product") if BUILT_IN[name].column not in selected]
     selected = {**selected, **{replace(field.column, is_detail=True): field.sql for field in details}}
     reader, window = query.names.reader, window.within(query.limit)
     rows = reader.rows(
-        f"SELECT {sources.select(selected.values())}, product.id {source} ORDER BY {sources.order_by(order)} {window.sql}",
+        f"SELECT {sources.select(selected.values())}, product.id {source}"
+        f" ORDER BY {sources.order_by(order)} {window.sql}",
         query.parameters,
     )
     total = window.total(len(rows))
     if total is None:
         total = reader.value(f"SELECT count(*) {source}", query.parameters)
     cells, product_ids = [tuple(row[:-1]) for row in rows], [row.id for row in rows]
-    return Table(list(selected), cells, min(total, query.limit or total), product_ids, sources.notes_on(query))
+    return Table(list(selected), cells, query.limited(total), product_ids, sources.notes_on(query))

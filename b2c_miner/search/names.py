@@ -53,8 +53,9 @@ class Names:
     def stores_called(self, text: str) -> list[Store]:
         """By domain or address, or else by name: "walmart" is both walmart.com and walmart.ca."""
         keys = {text.lower()}
-        with suppress(ValueError):  # a name need not parse as an address
-            keys.add(site_of(text if "://" in text else f"https://{text}"))
+        if "." in text or ":" in text:
+            with suppress(ValueError):  # a name need not parse as an address
+                keys.add(site_of(text if "://" in text else f"https://{text}"))
         stores = self.stores.values()
         return [store for store in stores if store.key in keys] or [
             store for store in stores if squash(text) in (squash(store.name), squash(store.key.partition(".")[0]))

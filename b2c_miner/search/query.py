@@ -1,6 +1,6 @@
 """A query once its names are resolved: what the modules that write SQL work from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -50,6 +50,11 @@ class Order:
     by: Field | Figure
     descending: bool = False
 
+    @property
+    def direction(self) -> str:
+        """Unknown values come last either way."""
+        return "DESC NULLS LAST" if self.descending else ""
+
 
 @dataclass(slots=True)
 class Query:
@@ -83,6 +88,12 @@ class Query:
 
     def bind(self, value: object) -> str:
         return self.parameters.bind(value)
+
+    def limited(self, total: int) -> int:
+        return min(total, self.limit or total)
+
+    def narrowed(self, condition: Condition) -> "Query":
+        return replace(self, conditions=[*self.conditions, condition])
 
     @property
     def is_historical(self) -> bool:

@@ -13,8 +13,6 @@ from b2c_miner.search.syntax import Call, Filter, Span, Word, parse
 from b2c_miner.search.timespans import ALL_TIME
 from b2c_miner.search.words import add_words
 
-_USUAL_FIGURES = [Call(function, "", (0, 0)) for function in ("count", "min", "avg", "max")]
-
 
 def resolve(text: str, reader: Reader) -> Query:
     names, parameters = Names(reader), Parameters()
@@ -44,7 +42,7 @@ def _settle_figures(query: Query, written: dict[str, Span]) -> None:
     """Add the figures that others imply, and refuse the columns that a row of figures cannot have."""
     figures = query.figures
     if not figures and (query.groups or query.period):
-        figures = [figure_for(call, query) for call in _USUAL_FIGURES]
+        figures = [figure_for(Call(function, "", (0, 0)), query) for function in _usual_figures(query)]
     figures += [order.by for order in query.order if isinstance(order.by, Figure)]
     if any(figure.function == "cheapest" for figure in figures):
         figures.append(figure_for(Call("min", "price", (0, 0)), query))
@@ -58,6 +56,10 @@ def _settle_figures(query: Query, written: dict[str, Span]) -> None:
     sortable = [*grouped, *(figure.column.name for figure in query.figures), "currency"]
     if stray := next((order.by.column.name for order in query.order if order.by.column.name not in sortable), None):
         raise QueryError(f"The figures cannot be sorted by “{stray}”", written["sort"], one_of(sortable))
+
+
+def _usual_figures(query: Query) -> list[str]:
+    return ["min", "avg", "max"] if query.period else ["count", "min", "avg", "max"]
 
 
 def _settle_time(query: Query, written: dict[str, Span]) -> None:

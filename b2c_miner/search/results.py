@@ -28,12 +28,12 @@ def results(query: Query, window: Window, facet_names: Sequence[str]) -> Results
     facets = Facets(query, sample, total)
     fields = query.shown or facets.usual_fields()[:USUAL_COLUMNS]
     return replace(
-        _frame(query, window, min(total, query.limit or total)),
+        _frame(query, window, query.limited(total)),
         hits=hits(query, page, fields),
         columns=[field.column for field in fields],
         facets=facets.facets(facet_names),
         counts_are_estimates=len(sample) < total,
-        notes=sources.notes_on(query),
+        notes=[*sources.notes_on(query), *facets.notes()],
     )
 
 
@@ -44,7 +44,7 @@ def columns(query: Query) -> list[Column]:
 
 def find_products(query: Query, window: Window) -> tuple[int, list[int], list[int]]:
     """From one pass over the matches: their number, those in the window, and an even sample of all."""
-    keys = [*sources.order_keys(query), *sources.relevance_keys(query)]
+    keys = [*sources.sort_keys(query), *sources.relevance_keys(query)]
     selected = sources.select(sql for sql, _ in keys)
     order = sources.order_by([(f"c{number}", direction) for number, (_, direction) in enumerate(keys)])
     [row] = query.names.reader.rows(

@@ -28,15 +28,15 @@ _INDEX_COLUMNS = [
 ]
 # The mean is geometric, so that twice their price on one product and half of it on another come to 100.
 _INDEX = """
-    WITH priced AS MATERIALIZED (
-        SELECT product.id, offer.condition, offer.site_id, offer.currency, min(offer.price) AS price {offers}
-        GROUP BY 1, 2, 3, 4
-    ), paired AS (
-        SELECT DISTINCT ON (ours.id, theirs.site_id) theirs.site_id,
-               ours.price / reference.convert(theirs.price, theirs.currency, ours.currency, {day}) AS ratio
-        FROM priced AS ours JOIN priced AS theirs USING (id, condition)
-        WHERE ours.site_id = {own} AND theirs.site_id <> {own}
-        ORDER BY ours.id, theirs.site_id, ours.currency IS DISTINCT FROM theirs.currency, condition <> 'new', 2
+    WITH paired AS (
+        SELECT paired.* FROM (SELECT product.* {products}) AS product, LATERAL (
+            SELECT DISTINCT ON (theirs.site_id) theirs.site_id,
+                   ours.price / reference.convert(theirs.price, theirs.currency, ours.currency, {day}) AS ratio
+            FROM (SELECT * {offers} AND offer.site_id = {own}) AS ours
+            JOIN (SELECT * {offers} AND offer.site_id <> {own}) AS theirs USING (condition)
+            ORDER BY theirs.site_id, ours.currency IS DISTINCT FROM theirs.currency, condition <> 'new',
+                     ours.currency, ours.price, theirs.currency, theirs.price
+        ) AS paired
     )
     SELECT site.name, count(ratio) AS products, round((100 * exp(avg(ln(ratio::float8))))::numeric, 1) AS index,
            count(*) FILTER (WHERE ratio < 1) AS cheaper, count(*) FILTER (WHERE ratio = 1) AS level,
@@ -46,12 +46,11 @@ _INDEX = """
 
 
 def shop_table(query: Query, window: Window) -> ShopTable:
-    query = replace(query, conditions=[*query.conditions, Condition(on_offer="offer.price IS NOT NULL")])
+    query = query.narrowed(Condition(on_offer="offer.price IS NOT NULL"))
     total, page, _ = find_products(query, window)
-    conditions = sources.among(query, page, query.conditions)
     rows = query.names.reader.rows(
         "SELECT product.id, product.title, offer.site_id, offer.price, offer.currency, offer.availability,"
-        f" {BUILT_IN['url'].sql} AS url {sources.best_offers(query, conditions, one_per='offer.site_id')}",
+        f" {BUILT_IN['url'].sql} AS url {sources.best_offers(sources.among(query, page), one_per='offer.site_id')}",
         query.parameters,
     )
     offers = defaultdict[int, dict[int, Any]](dict)
@@ -63,7 +62,7 @@ def shop_table(query: Query, window: Window) -> ShopTable:
     if len(stores) > MOST_STORES:
         notes = [*notes, f"Of {len(stores)} stores, these {MOST_STORES} sell the most. Name others with store:."]
     stores = sorted(stores[:MOST_STORES], key=lambda store: (not store.is_own, store.name.lower()))
-    total = min(total, query.limit or total)
+    total = query.limited(total)
     return ShopTable(
         stores, [_row(offers[each], stores) for each in page], total, window.page, window.pages(total), notes
     )
@@ -80,10 +79,12 @@ def price_index(query: Query, own_name: str | None, window: Window) -> PriceInde
         else each
         for each in query.conditions
     ]
-    payable = "true" if query.counts_sold_out else f"offer.availability IS DISTINCT FROM '{Availability.OUT_OF_STOCK}'"
+    payable = "true" if query.counts_sold_out else sources.IS_PAYABLE
     conditions.append(Condition(f"product.site_ids @> ARRAY[{own.id:d}]", f"offer.price > 0 AND {payable}"))
+    query = replace(query, conditions=conditions)
     statement = _INDEX.format(
-        offers=sources.all_offers(query, conditions),
+        products=sources.all_products(query),
+        offers=sources.allowed_offers(query),
         own=own.id,
         day=f"coalesce({query.bind(query.as_of)}::date, current_date)",
         window=window.sql,

@@ -14,7 +14,8 @@ LONG_ENOUGH_FOR_TWO_SLIPS = 8
 MOST_RIVALS = 20
 
 _IS_INDEXED = """
-    SELECT EXISTS (SELECT FROM search.lexicon WHERE word = %(word)s) OR search.count_matches(search.phrase(%(word)s)) > 0
+    SELECT EXISTS (SELECT FROM search.lexicon WHERE word = %(word)s)
+        OR search.count_matches(search.phrase(%(word)s)) > 0
 """
 _COMPLETIONS = "SELECT word FROM search.lexicon WHERE word ^@ %(word)s ORDER BY length(word) LIMIT %(most)s"
 _NEIGHBOURS = """

@@ -124,12 +124,13 @@ def _rank(phrases: list[Phrase], query: Query) -> None:
     """First what the last word names ("gaming laptop" before its bag), then what has the words closest in its title."""
     if len(phrases) > 1 and phrases[-1].kind is Kind.CATEGORY:
         query.relevance.append(f"({_in_category(phrases[-1], query)} IS TRUE)::integer")
-    # A category's own name tells none of its products from another, but a narrower word ("Chromebook") does.
-    telling = [phrase.text for phrase in phrases if not _is_category_name(phrase, query)]
+    telling = [phrase.text for phrase in phrases if _is_telling(phrase, query)]
     if words := " & ".join(filter(None, (query.names.tsquery([text]) for text in telling))):
         query.relevance.append(f"round(ts_rank(product.words, {query.bind(words)}::tsquery) * 20) / 20")
 
 
-def _is_category_name(phrase: Phrase, query: Query) -> bool:
-    nodes = query.names.categories_called(phrase.text) if phrase.kind is Kind.CATEGORY else []
-    return any(fold(node.name).startswith(fold(phrase.text)) for node in nodes)
+def _is_telling(phrase: Phrase, query: Query) -> bool:
+    """A brand, a value or a category's own name suits all its products alike. "Chromebook" does not."""
+    if phrase.kind is not Kind.CATEGORY:
+        return phrase.kind is None
+    return not any(fold(node.name).startswith(fold(phrase.text)) for node in query.names.categories_called(phrase.text))

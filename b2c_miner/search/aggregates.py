@@ -1,0 +1,110 @@
+"""Each figure as SQL, in two stages.
+
+The first stage sums up prices into `batch`es that agree in their groups, and in the first and last period that they
+touch. The second spreads each batch over its periods and merges them. So a million prices are read once, by as many
+processes as Postgres likes, and only a few hundred rows are ever spread.
+"""
+
+from dataclasses import dataclass, field
+
+from b2c_miner.search.answers import Kind
+from b2c_miner.search.fields import Field
+from b2c_miner.search.query import Figure, Query
+from b2c_miner.search.sources import IS_PAYABLE
+
+_SINCE, _UNTIL = "date_part('epoch', offer.since)", "date_part('epoch', offer.until)"
+
+
+@dataclass(slots=True)
+class Batches:
+    """Collects the first stage's columns. Each method returns the name by which the second stage reads one."""
+
+    bounds: str
+    """An array of the times at which the periods begin, and at which the last one ends."""
+    columns: dict[str, str] = field(default_factory=dict)
+    keys: dict[str, None] = field(default_factory=dict)
+
+    def aggregate(self, sql: str) -> str:
+        return f"batch.{self.columns.setdefault(sql, f'b{len(self.columns)}')}"
+
+    def key(self, sql: str) -> str:
+        self.keys[sql] = None
+        return self.aggregate(sql)
+
+    @property
+    def first_period(self) -> str:
+        return self.key(f"width_bucket(offer.since, {self.bounds})")
+
+    @property
+    def last_period(self) -> str:
+        return self.key(f"width_bucket(offer.until - interval '1 microsecond', {self.bounds})")
+
+    def value_of(self, group: Field) -> str:
+        return group.lookup.format(self.key(group.key or group.sql))
+
+    def sql(self, source: str) -> str:
+        selected = ", ".join(f"{sql} AS {name}" for sql, name in self.columns.items())
+        return f"SELECT {selected} {source} GROUP BY {', '.join(self.columns[key] for key in self.keys) or '()'}"
+
+
+def aggregate(figure: Figure, query: Query, batches: Batches) -> str:
+    subject = figure.subject
+    is_priced = figure.column.kind is Kind.MONEY or figure.function == "cheapest"
+    payable = f"FILTER (WHERE {IS_PAYABLE})" if is_priced and not query.counts_sold_out else ""
+    match figure.function:
+        case "count":
+            return f"count(DISTINCT {batches.key(subject.key or subject.sql)})"
+        case "cheapest":
+            return _cheapest(subject, batches.aggregate(f"min(offer.price) {payable}"), batches)
+        case "change":
+            return f"round((100 * ({_growth(batches)} - 1))::numeric, 2)"
+        case "avg" if not subject.of_offer:
+            return f"round(search.mean(jsonb_object_agg({batches.key('product.id')}, {batches.key(subject.sql)})), 2)"
+        case "avg" if query.during:
+            return f"round({_mean_over_time(f'({subject.sql})::float8', payable, batches)}::numeric, 2)"
+        case "avg":
+            total, count = (batches.aggregate(f"{each}({subject.sql}) {payable}") for each in ("sum", "count"))
+            return f"round(sum({total}) / nullif(sum({count}), 0), 2)"
+    return f"{figure.function}({batches.aggregate(f'{figure.function}({subject.sql}) {payable}')})"
+
+
+def _cheapest(subject: Field, lowest: str, batches: Batches) -> str:
+    """The least of the pairs (price, id) holds the winner, with no need to sort each group."""
+    pair = f"min(ARRAY[{lowest}, {batches.key(subject.key or subject.sql)}]) FILTER (WHERE {lowest} IS NOT NULL)"
+    return subject.lookup.format(f"({pair})[2]::bigint")
+
+
+def _mean_over_time(value: str, counted: str, batches: Batches) -> str:
+    """Each value counts for as long as it held within the period.
+
+    A batch's mean of value × time is the product of their means plus their covariance, and Postgres works out all of
+    a pair's regression aggregates in a single pass.
+    """
+
+    def of(function: str, time: str) -> str:
+        return batches.aggregate(f"{function}({value}, {time}) {counted}")
+
+    def at_edge(period: str, time: str, bound: str) -> tuple[str, str]:
+        """The mean time at one end of the batch, and its covariance. In other periods, that end is the bound."""
+        when = f"CASE period.number WHEN {period} THEN"
+        return (
+            f"{when} {of('regr_avgx', time)} ELSE date_part('epoch', {batches.bounds}[{bound}]) END",
+            f"{when} {of('covar_pop', time)} ELSE 0 END",
+        )
+
+    start, start_covariance = at_edge(batches.first_period, _SINCE, "period.number")
+    end, end_covariance = at_edge(batches.last_period, _UNTIL, "period.number + 1")
+    count, mean = of("regr_count", _SINCE), of("regr_avgy", _SINCE)
+    weighted = f"sum({count} * ({mean} * ({end} - {start}) + {end_covariance} - {start_covariance}))"
+    return f"({weighted} / nullif(sum({count} * ({end} - {start})), 0))"
+
+
+def _growth(batches: Batches) -> str:
+    """Like for like: the geometric mean, over the offers, of each one's own moves within the period."""
+    moves = batches.aggregate("sum(ln(offer.price::float8 / offer.previous_price::float8))")
+    # An offer is counted by its first price in the period: one carried in, or one with none before it there.
+    period_start = f"{batches.bounds}[width_bucket(offer.since, {batches.bounds})]"
+    entering = batches.aggregate(f"count(*) FILTER (WHERE (offer.previous_until > {period_start}) IS NOT TRUE)")
+    begins = f"period.number = {batches.first_period}"
+    offers = f"sum(CASE WHEN {begins} THEN {entering} ELSE {batches.aggregate('count(*)')} END)"
+    return f"exp(coalesce(sum({moves}) FILTER (WHERE {begins}), 0) / nullif({offers}, 0))"

@@ -1,0 +1,94 @@
+"""The offers of one `product`, as subqueries with the same columns: now, in the past, or as a change left them."""
+
+from datetime import UTC, datetime
+
+from b2c_miner.search.query import Query
+from b2c_miner.search.timespans import TimeSpan
+
+_STORED = "(SELECT {} FROM aggregate.offers WHERE id = listed.id)".format
+_SEEN = f"{_STORED('first_seen')} AS first_seen, {_STORED('last_seen')} AS last_seen"
+_HOLDS_UNTIL = "search.holds_until(seen.last_seen, seen.ended_at)"
+
+
+def each(query: Query) -> str:
+    """A row for each offer, or over a span of time for each of its prices."""
+    if query.is_historical:
+        return f"SELECT held.* FROM unnest(product.offers) AS listed, LATERAL ({_held(query)}) AS held"
+    return f"{_current(query)} FROM unnest(product.offers) WITH ORDINALITY AS listed WHERE listed.is_listed"
+
+
+def first(query: Query) -> str:
+    """The one that the index ranks best."""
+    return f"{_current(query)} FROM (SELECT (product.offers[1]).*, 1 AS ordinality) AS listed"
+
+
+def in_sequence(query: Query, tests: str) -> str:
+    """The prices that pass the tests, each with the one before it."""
+    return f"""
+        SELECT held.* FROM unnest(product.offers) AS listed, LATERAL (
+            SELECT *, lag(price) OVER in_order AS previous_price, lag(until) OVER in_order AS previous_until
+            FROM ({_held(query)}) AS offer WHERE offer.price > 0 AND {tests}
+            WINDOW in_order AS (ORDER BY first_seen)
+        ) AS held"""
+
+
+def changed(query: Query) -> str:
+    """The offer of `event`, a row of `warehouse.changes`. A delisted one is judged by its last price."""
+    day = "event.time::date"
+    return f"""
+        SELECT listed.id, listed.site_id, listed.condition, event.availability, {_SEEN},
+               {_money(query, "priced", _STORED("list_price"), day)},
+               {_converted(query, "event.old_price", "priced", day)} AS old_price
+        FROM unnest(product.offers) AS listed, LATERAL (
+            SELECT event.currency, CASE event.change WHEN 'delisted' THEN event.old_price ELSE event.price END AS price
+        ) AS priced
+        WHERE listed.id = event.offer_id"""
+
+
+def known_part(span: TimeSpan) -> TimeSpan:
+    """Nothing is known of the future."""
+    return TimeSpan(span.start, min(span.end, datetime.now(UTC)))
+
+
+def _current(query: Query) -> str:
+    return f"""
+        SELECT listed.id, listed.site_id, listed.condition, listed.availability, listed.ordinality AS rank, {_SEEN},
+               {_money(query, "listed", _STORED("list_price"), "current_date")}"""
+
+
+def _held(query: Query) -> str:
+    """The observations of `listed` that held at the query's time. `since` and `until` keep within that time."""
+    if query.during:
+        span = known_part(query.during)
+        start, end = query.bind(span.start), query.bind(span.end)
+        has_begun = f"seen.first_seen < {end} AND {start} < {end}"
+    else:
+        start = end = query.bind(query.as_of)
+        has_begun = f"seen.first_seen <= {end}"
+    since = f"greatest(seen.first_seen, {start})"
+    return f"""
+        SELECT listed.id, listed.site_id, listed.condition, seen.availability, seen.first_seen, seen.last_seen,
+               {_money(query, "seen", "seen.list_price", f"{since}::date")},
+               {since} AS since, least({_HOLDS_UNTIL}, {end}) AS until
+        FROM aggregate.observations AS seen
+        WHERE seen.offer_id = listed.id AND {has_begun} AND {_HOLDS_UNTIL} > {start}"""
+
+
+def _money(query: Query, row: str, list_price: str, day: str) -> str:
+    """`rate` turns the offer's own currency into the query's, and is NULL where nothing can."""
+    if not query.currency:
+        return f"{row}.price, {list_price} AS list_price, {row}.currency, 1 AS rate"
+    currency = query.bind(query.currency)
+    return f"""
+        {_converted(query, f"{row}.price", row, day)} AS price, {_converted(query, list_price, row, day)} AS list_price,
+        {currency}::text AS currency, {row}.price AS own_price, {row}.currency AS own_currency,
+        reference.convert(1, {row}.currency, {currency}, {day}) AS rate
+    """
+
+
+def _converted(query: Query, amount: str, row: str, day: str) -> str:
+    if not query.currency:
+        return amount
+    currency = query.bind(query.currency)
+    converted = f"round(reference.convert({amount}, {row}.currency, {currency}, {day}), 2)"
+    return f"CASE {row}.currency WHEN {currency} THEN {amount} ELSE {converted} END"

@@ -94,7 +94,9 @@ class Import:
         self.tally["data sheet"] += bool(found.sheets)
         self.tally["missing page"] += found.status != HTTPStatus.OK
         if self.importer:
-            self.importer.add(found, default_store=file.folder.resolve().name if file.folder else file.path.stem)
+            # The pages in a folder are likely one shop's, and the price lists in one are as likely several shops'.
+            is_page = "html" in (found.content_type or "")
+            self.importer.add(found, file.folder.resolve().name if file.folder and is_page else file.path.stem)
 
 
 def given_origin(date: datetime | None, currency: str | None, decimal_mark: str | None) -> Origin:

@@ -17,7 +17,7 @@ from b2c_miner.tables import Row
 
 MIN_SPECIFICATIONS = 3
 MAX_NAME, MAX_VALUE = 60, 300
-_QUANTITY = re.compile(r"\d\s?(?:[a-zA-Zµ°Ω]{1,3}\b|[\"″%])")
+_QUANTITY = re.compile(r"(?<![\w.])\d[\d.,]*\s?(?:[a-zA-Zµ°Ω]{1,3}\b|[\"″%])")
 _LABELLED = re.compile(r"\W{0,3}([^\W\d][^:.]{1,30}): (.{1,80})")
 _MODEL_CODE = re.compile(r"[^\W\d].*\d")
 
@@ -56,7 +56,9 @@ def _models(lines: Sequence[Sequence[str]], *, is_called_a_sheet: bool) -> list[
     """The specifications of each model that the document describes."""
     rows = [cells for cells in lines if len(cells) > 1 and len(cells[0]) <= MAX_NAME]
     values = [value for cells in rows for value in cells[1:] if value]
-    if not is_called_a_sheet and 3 * sum(bool(_QUANTITY.search(value)) for value in values) < len(values):
+    # Any long text has a few tables. Measurements, far more than its title, tell a data sheet.
+    measurements = sum(bool(_QUANTITY.search(value[:30])) for value in values if len(value) <= MAX_NAME)
+    if measurements * (6 if is_called_a_sheet else 3) < len(values):
         return []
     start = next((at for at, cells in enumerate(rows) if len(cells) > 2 and _names_models(cells[0])), None)
     models = [[pair for cells in rows for pair in _pairs(cells)]] if start is None else _compared(rows[start:])

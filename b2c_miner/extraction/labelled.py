@@ -6,20 +6,21 @@ from collections.abc import Container
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction.patterns import label_stem
-from b2c_miner.extraction.text import BLOCKS, BREAK, RenderedText
+from b2c_miner.extraction.text import BLOCKS, BREAK, SPACE, TOUCH, RenderedText
 
 MAX_LABEL_LENGTH = 50
 COLONS = (":", "：")
 
-_INLINE_LABEL = re.compile(r"[^\w]{0,3}([^\W\d][^:：.,!?\"]{0,38}\.?) ?(?:: |：)(.*\w.*)")
+_INLINE_LABEL = re.compile(r"[^\w]{0,3}([^\W\d][^:：.,!?\"]{0,38}\.?) ?(?:: |：)(\W*\w.*)")
 _HAS_CONTENT = re.compile(r"[\w$€£¥]")
-_JOINING_WORDS = frozenset({"and", "or", "und", "et", "y", "e"})
+_JOINING_WORDS = frozenset({"and", "und", "et"})
+_JOINING_RUN = re.compile(f"[{SPACE}{TOUCH}](?:, )?(?:{'|'.join(_JOINING_WORDS)})[{SPACE}{TOUCH}]")
 _LEADING_PUNCTUATION = ":：-–—|»> "
 
 
 def split_inline(run: str) -> tuple[str, str] | None:
     """The two halves of `Weight: 2 kg`."""
-    match = _INLINE_LABEL.fullmatch(run) if ":" in run or "：" in run else None
+    match = _INLINE_LABEL.fullmatch(run) if ": " in run[:48] or "：" in run[:48] else None
     return (match[1].strip(), match[2].strip()) if match and match[1].count(" ") < 5 else None
 
 
@@ -67,10 +68,11 @@ def value_below(text: RenderedText, label: int) -> list[int]:
 
 
 def text_of_runs(text: RenderedText, runs: list[int]) -> str:
-    """From the first run to the last, with a comma where a line breaks between short entries."""
-    if not runs:
-        return ""
-    lines = text.string[text.starts[runs[0]] : text.starts[runs[-1] + 1] - 1].replace("\x1f", "").split(BREAK)
+    """From the first run to the last, with a comma between the entries of a list."""
+    if len(runs) < 2:
+        return trimmed(text.runs[runs[0]]) if runs else ""
+    written = text.string[text.starts[runs[0]] : text.starts[runs[-1] + 1] - 1]
+    lines = _JOINING_RUN.sub(", ", written).replace(TOUCH, "").split(BREAK)
     joint = ", " if all(len(line) < 80 and line[-1:] not in ",.;:" for line in lines[:-1]) else " "
     return trimmed(" ".join(joint.join(lines).split()))
 

@@ -46,6 +46,17 @@ class Column:
     def varies(self) -> bool:
         return len(set(self.values.values())) > 1
 
+    @property
+    def is_uniform(self) -> bool:
+        """On each page, its texts stand in one kind of place."""
+        return all(len({cell.path.loose for cell in cells}) == 1 for cells in self.cells.values())
+
+    @property
+    def is_list(self) -> bool:
+        """Its texts are entries of one kind, and pages differ in how many they have."""
+        is_entries = self.kind == Kind.LISTED or (bool(self.locator.label) and self.is_uniform)
+        return is_entries and len(set(map(len, self.cells.values()))) > 1
+
     @cached_property
     def keys(self) -> dict[int, str]:
         """The values without case, spaces or punctuation."""

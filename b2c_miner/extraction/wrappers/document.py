@@ -10,7 +10,7 @@ from b2c_miner.errors import MinerError
 from b2c_miner.extraction.patterns import label_stem
 from b2c_miner.extraction.probability import KnownPages
 from b2c_miner.extraction.wrappers.locators import Locator
-from b2c_miner.record import PRODUCT, FieldType
+from b2c_miner.record import PRODUCT, Field, FieldType
 
 FORMAT = 1
 TEXT_FIELDS = ("title", "brand", "sku", "mpn", "gtin", "description", "seller", "delivery_time", "return_policy")
@@ -81,6 +81,10 @@ class Wrapper:
     @cached_property
     def labels(self) -> frozenset[str]:
         return frozenset(label_stem(one.label) for field in self.fields for one in field.locators if one.label)
+
+    @cached_property
+    def schema(self) -> Mapping[str, Field]:
+        return {field.name: Field(field.name, field.type) for field in self.fields}
 
     @cached_property
     def known_pages(self) -> KnownPages:

@@ -13,7 +13,8 @@ from b2c_miner.extraction.text import lower
 from b2c_miner.extraction.wrappers.addresses import learn_shapes
 from b2c_miner.extraction.wrappers.columns import Column, Kind, placed_columns
 from b2c_miner.extraction.wrappers.document import NamedBy, Wrapper, WrapperField
-from b2c_miner.extraction.wrappers.labels import Labels, is_list
+from b2c_miner.extraction.wrappers.labelled_columns import labelled_columns
+from b2c_miner.extraction.wrappers.labels import Labels
 from b2c_miner.extraction.wrappers.locators import Finder, Locator
 from b2c_miner.extraction.wrappers.naming import Dictionary, Namer
 from b2c_miner.extraction.wrappers.prices import prices_in_box_alone
@@ -28,7 +29,6 @@ _MAX_STRUCTURE = 6
 _MAX_MARKERS = 12
 _MAX_TOKENS = 300
 _MARKER_REACH = 60
-_WORTH_A_SEARCH = 6.0
 _FACTS_OF_A_RECORD = 3
 
 
@@ -41,7 +41,7 @@ class Generator:
         self._labels = Labels(self._sample)
         self._finders = [Finder(page.root, self._labels.stems) for page in pages]
         self._routes = Routes(self._sample, self._finders)
-        self._columns = [*self._labels.columns(), *placed_columns(self._sample)]
+        self._columns = [*labelled_columns(self._sample, self._labels.pairs), *placed_columns(self._sample)]
 
     def has_record_outside(self, tiled: Mapping[int, set[int]]) -> bool:
         """Is there more to these pages than a list? `tiled` has the runs of each page's tiles."""
@@ -92,12 +92,12 @@ class Generator:
 
     def _attributes(self, columns: Iterable[Column], ranking: Ranking) -> Iterator[WrapperField]:
         namer = Namer(self._dictionary)
-        for column in columns:
-            locators = self._routes.to(column)
-            if ranking.merit(column) < _WORTH_A_SEARCH:
-                locators = tuple(locator for locator in locators if not self._routes.is_slow(column, locator))
-            if locators:
-                yield self._field(column, *namer.name(column), locators)
+        merits = {column: ranking.merit(column) for column in columns}
+        best_first = sorted(merits, key=merits.__getitem__, reverse=True)
+        routes = {column: self._routes.affordable(column, merits[column]) for column in best_first}
+        # Named in this order too, so that of two namesakes the better keeps the plain name.
+        names = {column: namer.name(column) for column in best_first if routes[column]}
+        return (self._field(column, *names[column], routes[column]) for column in merits if routes[column])
 
     def _field(self, column: Column, name: str, named_by: NamedBy, locators: tuple[Locator, ...]) -> WrapperField:
         return WrapperField(
@@ -106,7 +106,7 @@ class Generator:
             named_by=named_by,
             locators=locators,
             optional=len(column.cells) < len(self._sample.pages),
-            repeating=column.kind == Kind.LISTED or (bool(column.locator.label) and is_list(column)),
+            repeating=column.is_list,
             example=next(iter(column.values.values()))[:80],
         )
 

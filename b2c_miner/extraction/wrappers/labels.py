@@ -1,23 +1,18 @@
-"""Tell field names from markers and values, and gather what follows each name."""
+"""Tell field names from markers and values."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
-from statistics import median
 
 from b2c_miner.extraction import labelled
 from b2c_miner.extraction.patterns import label_stem
-from b2c_miner.extraction.wrappers.columns import Column, Kind
-from b2c_miner.extraction.wrappers.locators import Locator
+from b2c_miner.extraction.wrappers.facts import is_fact_name
 from b2c_miner.extraction.wrappers.sample import Cell, Sample
 
 _LABEL_CLASS = re.compile(r"label|lbl|\bkey\b|caption|\bterm\b", re.IGNORECASE)
 _MAX_LABEL_WORDS = 6
-_MAX_PARTS = 3
 _MAX_ENTRIES = 40
-_CONTAINERS = frozenset({"table", "dl", "ul", "ol", "div", "p", "section", "body", "html"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,20 +43,6 @@ class Labels:
         self.accounted_for = {pair.label for pair in sure} | {pair.value[0] for pair in sure if len(pair.value) == 1}
         """The cells that are a label, or all of a label's value."""
 
-    def columns(self) -> Iterator[Column]:
-        by_stem: dict[tuple[str, bool], list[Pair]] = defaultdict(list)
-        for pair in self.pairs:
-            by_stem[label_stem(pair.name), pair.below].append(pair)
-        for pairs in by_stem.values():
-            by_scope: dict[str, list[Pair]] = defaultdict(list)
-            is_repeated = len({pair.label.page for pair in pairs}) < len(pairs)
-            for pair in pairs:
-                by_scope[self._scopes(pair)[0] if is_repeated else ""].append(pair)
-            most = max(Counter(pair.label.page for pair in pairs).values())
-            for column in (column for alike in by_scope.values() for column in self._columns(alike)):
-                column.namesakes = most
-                yield column
-
     def row_xpath(self, pair: Pair) -> str | None:
         """Selects this label's element and those of the rows beside it."""
         label = pair.label
@@ -72,67 +53,22 @@ class Labels:
             return f"{label.path.loose}[position() mod 2 = 1]"
         return label.path.loose if pair.is_inline or pair.value[0].holder is not label.holder else None
 
-    def _columns(self, pairs: list[Pair]) -> Iterator[Column]:
-        scopes = [self._scopes(pair) for pair in pairs]
-        scope = next(xpath for xpath in scopes[0] if all(xpath in others for others in scopes))
-        name = Counter(pair.name for pair in pairs).most_common(1)[0][0]
-        kind = Kind.LABELLED if any(pair.is_sure for pair in pairs) else Kind.HEADED
-        whole = Column(kind, Locator(scope, label=name, below=pairs[0].below))
-        for pair in pairs:
-            text = self._sample.pages[pair.label.page].text
-            halves = labelled.split_inline(pair.label.text) if pair.is_inline else None
-            whole.add(pair.value, halves[1] if halves else labelled.text_of_runs(text, [one.run for one in pair.value]))
-        if len(whole.cells) < 2 and (kind == Kind.HEADED or len(self._sample.pages) > 3):
-            return
-        whole.extent = median(map(len, whole.cells.values()))
-        is_single = all(len(cells) == 1 for cells in whole.cells.values())
-        # What follows a mere heading may be a whole section of the page.
-        if is_single or kind == Kind.LABELLED or all(map(_is_uniform, whole.cells.values())):
-            yield whole
-        if is_single:
-            return
-        # "Acme Press (May 2010) See all" is a value, but so is each of its texts.
-        is_compound = kind == Kind.LABELLED and not is_list(whole) and min(map(len, whole.cells.values())) <= _MAX_PARTS
-        for index in range(_MAX_PARTS if is_compound else 1):
-            part = Column(kind, replace(whole.locator, part=index), extent=whole.extent)
-            for cells in whole.cells.values():
-                if index < len(cells):
-                    part.add([cells[index]], labelled.trimmed(cells[index].text))
-            if len(part.cells) >= 2:
-                yield part
-
-    def _scopes(self, pair: Pair) -> list[str]:
-        """XPaths of what encloses both label and value, the best to search first."""
-        ranges = self._sample.pages[pair.label.page].text.run_ranges
-        # On another page the value may go on past the element that ends it here, so only a container will do.
-        element = next(
-            (
-                node
-                for node in (pair.label.holder, *pair.label.holder.iterancestors())
-                if ranges[node][1] > pair.value[-1].run and (node.tag in _CONTAINERS or pair.is_inline)
-            ),
-            pair.label.holder,
-        )
-        return [*self._sample.skeleton.anchors_of(element), "/*"]
-
     def _pair(self, cell: Cell) -> Pair | None:
+        sample = self._sample
         if halves := labelled.split_inline(cell.text):
             recurs = self._inline[label_stem(halves[0])] >= 2
-            return Pair(halves[0], cell, [cell], True) if recurs and not self._is_link(cell) else None
+            return Pair(halves[0], cell, [cell], is_sure=True) if recurs and not self._is_link(cell) else None
         is_sure = self._is_sure(cell)
-        if not is_sure and not (
-            self._could_be_label(cell) and self._sample.spread(cell) * 2 >= len(self._sample.pages)
-        ):
+        if not (is_sure or (self._could_be_label(cell) and 2 * sample.spread(cell) >= len(sample.pages))):
             return None
-        text, cells = self._sample.pages[cell.page].text, self._sample.cells[cell.page]
-        below = self._heads_a_column(cell)
+        text, below = sample.pages[cell.page].text, self._heads_a_column(cell)
         runs = labelled.value_below(text, cell.run) if below else labelled.value_after(text, cell.run, self.stems)
-        value = [cells[run] for run in runs]
-        if not value or (
-            not is_sure and not below and value[0].path.loose == cell.path.loose and value[0].holder is not cell.holder
-        ):
+        if not (value := [sample.cells[cell.page][run] for run in runs[:_MAX_ENTRIES]]):
             return None
-        return Pair(labelled.trimmed(cell.text).rstrip(":： "), cell, value[:_MAX_ENTRIES], is_sure, below)
+        is_next_entry = value[0].path.loose == cell.path.loose and value[0].holder is not cell.holder
+        if is_next_entry and not (is_sure or below):
+            return None
+        return Pair(labelled.trimmed(cell.text).rstrip(":： "), cell, value, is_sure, below)
 
     def _could_be_label(self, cell: Cell) -> bool:
         is_wording = _is_wording(cell.text) and self._sample.spread(cell) >= 2
@@ -148,7 +84,7 @@ class Labels:
         if labelled.has_colon(self._sample.pages[cell.page].text, cell.run) or self._slot(cell) in self._rows:
             return True
         is_marked = cell.holder.tag in ("th", "dt") or _LABEL_CLASS.search(cell.holder.get("class", ""))
-        return bool(is_marked) and self._could_be_label(cell)
+        return bool(is_marked or is_fact_name(cell.text)) and self._could_be_label(cell)
 
     def _rows_of_labels(self, candidates: list[Cell]) -> set[tuple[str, int, str]]:
         """The kinds of place that hold one recurring text after another, each before a text of another kind."""
@@ -183,24 +119,13 @@ class Labels:
         if len({header.holder.tag for header in headers}) > 1 or labelled.has_colon(text, cell.run):
             return False
         under = labelled.value_below(text, headers[0].run)
-        return (
-            bool(under)
-            and (cell.holder.tag == "th" or not self._is_sure(cells[under[0]]))
-            and (
-                cell.holder.tag == "th"
-                or self._slot(cells[under[0]]) != self._slot(headers[0])
-                or not sample.is_constant(cells[under[0]])
-            )
+        if not under or cell.holder.tag == "th":
+            return bool(under)
+        # In a table of names beside values, the next row starts with a name too.
+        first = cells[under[0]]
+        return not self._is_sure(first) and (
+            self._slot(first) != self._slot(headers[0]) or not sample.is_constant(first)
         )
-
-
-def is_list(column: Column) -> bool:
-    """Its texts are entries of one kind, and pages differ in how many they have."""
-    return all(map(_is_uniform, column.cells.values())) and len(set(map(len, column.cells.values()))) > 1
-
-
-def _is_uniform(cells: list[Cell]) -> bool:
-    return len({cell.path.loose for cell in cells}) == 1
 
 
 def _is_wording(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Where a value stands on a page, and the reading of it. Only the parts of the tree that hold fields are walked."""
 
+import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,6 +13,9 @@ from b2c_miner.extraction import labelled
 from b2c_miner.extraction.patterns import label_stem
 from b2c_miner.extraction.text import BLOCKS, UNRENDERED, RenderedText
 from b2c_miner.extraction.wrappers.shapes import SHAPES
+
+_SEARCHED_ANCHOR = re.compile(r"((?:id\('[^']*'\))?/descendant::\w+(?:\[contains[^][]*\])?\[1\])/(\w[^|]*)")
+_PLAIN_TAGS = frozenset({"a", "b", "em", "font", "i", "img", "small", "span", "strong"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +31,15 @@ class Locator:
     """Only the first text of this shape, such as "phone"."""
 
 
-@lru_cache(maxsize=8192)
 def compiled(xpath: str) -> XPath:
     return XPath(xpath, smart_strings=False, regexp=False)
+
+
+@lru_cache(maxsize=8192)
+def _plan(xpath: str) -> tuple[str | None, XPath]:
+    """An anchor that has to be searched for is split off, so that the fields under it share one search."""
+    match = _SEARCHED_ANCHOR.fullmatch(xpath)
+    return (match[1], compiled(match[2])) if match else (None, compiled(xpath))
 
 
 class Scope:
@@ -63,18 +73,25 @@ class Finder:
         self._scopes: dict[HtmlElement, Scope] = {}
 
     def nodes(self, xpath: str) -> list[Any]:
-        if xpath not in self._nodes:
-            found = compiled(xpath)(self.root)
-            self._nodes[xpath] = found if isinstance(found, list) else [str(found)]
-        return self._nodes[xpath]
+        found = self._nodes.get(xpath)
+        if found is None:
+            anchor, query = _plan(xpath)
+            starts = self.nodes(anchor) if anchor else [self.root]
+            result = query(starts[0]) if starts else []
+            found = self._nodes[xpath] = result if isinstance(result, list) else [str(result)]
+        return found
 
     def first(self, locator: Locator) -> str | None:
-        return next(self.values(locator), None)
+        return next(iter(self.values(locator, 1)), None)
 
-    def values(self, locator: Locator) -> Iterator[str]:
+    def values(self, locator: Locator, most: int) -> list[str]:
+        values = []
         for node in self.nodes(locator.xpath):
             if value := self._value(node, locator):
-                yield value
+                values.append(value)
+                if len(values) == most:
+                    break
+        return values
 
     def pairs(self, xpath: str) -> Iterator[tuple[str, str]]:
         """Each label that the XPath selects, with its value, but for the wrapper's own labels."""
@@ -125,9 +142,12 @@ class Finder:
 
 
 def text_of(element: HtmlElement) -> str:
-    if not len(element):
-        return labelled.trimmed(" ".join((element.text or "").split()))
-    return labelled.trimmed(RenderedText(element).of(element))
+    text = element.text or ""
+    for child in element:
+        if len(child) or child.tag not in _PLAIN_TAGS:
+            return labelled.trimmed(RenderedText(element).of(element))
+        text += f"{child.text or ''}{child.tail or ''}"
+    return labelled.trimmed(" ".join(text.split()))
 
 
 def own_texts(element: HtmlElement) -> list[str]:

@@ -1,27 +1,24 @@
 """Which columns are the record, and which are the page around it."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Container, Sequence
-from functools import cache
 from heapq import heapify, heappop, heappush
 from itertools import accumulate
 from statistics import fmean, median
 
-from b2c_miner.extraction import words
 from b2c_miner.extraction.fields.layout import names_of
 from b2c_miner.extraction.fields.options import words_of
 from b2c_miner.extraction.labelled import enclosing
-from b2c_miner.extraction.patterns import label_key, load_pattern, pattern_names
 from b2c_miner.extraction.styles import is_hidden
 from b2c_miner.extraction.wrappers.columns import Column, Kind
+from b2c_miner.extraction.wrappers.facts import has_fact_name, is_fact_name, names_itself
 from b2c_miner.extraction.wrappers.naming import Dictionary
 from b2c_miner.extraction.wrappers.sample import Cell, Sample
 from b2c_miner.extraction.wrappers.shapes import usual_shape
 
-FIELDS_PER_PAGE = 38
-_LEAST_MERIT = 2.5
+FIELDS_PER_PAGE = 39
+_LEAST_MERIT = 2.3
 _REACH = 20
 """In texts of data from the title: a record thins out at about this distance."""
 _SECTION = 5
@@ -76,11 +73,12 @@ class Ranking:
             _KIND_MERIT.get(column.kind, 0.0)
             + 2.5 * math.exp(-distance)
             + 1.5 * math.exp(-distance / 6)
-            + 2.0 * is_novel
+            + (2.0 if is_novel else 1.0 * any(map(str.isdigit, firsts[0].text)))
             + 3.0 * (len(firsts) / len(sample.pages) - 1)
             + fmean(self._echo(number, value) for number, value in values.items())
             + 1.5 * bool(usual_shape(values.values()))
             + 1.5 * fmean(bool(self._dictionary(value)) for value in values.values())
+            + 1.5 * (not column.locator.label and fmean(map(names_itself, values.values())))
             + 2.0 * self._is_called_a_fact(column)
             + 2.0 * (enclosing(firsts[0].holder, ("h1",)) is not None)
             - 1.0 * (length > 150 or length < 2)
@@ -123,13 +121,11 @@ class Ranking:
     def _is_called_a_fact(self, column: Column) -> bool:
         first = column.firsts[0]
         if label := column.locator.label:
-            key = label_key(label)
-            named = _fact_names().search(key)
-            return named is not None and 3 * len(named[0]) > len(key) and not column.locator.part
+            return has_fact_name(label) and not column.locator.part
         before = self._sample.cells[first.page].get(first.run - 1)
-        if before and self._sample.is_constant(before) and _fact_names().fullmatch(label_key(before.text)):
+        if before and self._sample.is_constant(before) and is_fact_name(before.text):
             return True
-        return any(map(_fact_names().fullmatch, names_of(first.holder, 0) - {"name", "title", "type"}))
+        return any(map(is_fact_name, names_of(first.holder, 0) - {"name", "title", "type"}))
 
     def _is_out_of_sight(self, cell: Cell) -> bool:
         return enclosing(cell.holder, _FURNITURE) is not None or is_hidden(self._sample.pages[cell.page], cell.holder)
@@ -137,13 +133,14 @@ class Ranking:
 
 def _doubt_of_label(column: Column, is_novel: bool) -> float:
     part, is_headed = column.locator.part, column.kind == Kind.HEADED
-    is_section = column.extent > (_SECTION if is_novel else _SECTION / 2)
+    is_section = column.extent > _SECTION
+    is_menu = not is_novel and (is_headed or column.extent > 2) and not has_fact_name(column.locator.label or "")
     return (
         (0.0 if part is None or is_headed else 1.0 + 0.5 * part)
         + 1.0 * column.locator.below
         + 0.7 * math.log2(column.namesakes)
         + 1.5 * is_section
-        + 1.5 * (not is_novel and (is_headed or is_section))
+        + 2.5 * is_menu
     )
 
 
@@ -158,13 +155,6 @@ def _repeats(column: Column, other: Column) -> bool:
     if column.kind == Kind.LABELLED and column.locator.part is None and other.locator.label != column.locator.label:
         return False
     return column.varies or all(column.cells[number] == other.cells[number] for number in same)
-
-
-@cache
-def _fact_names() -> re.Pattern[str]:
-    fields = (field for name in pattern_names() for field in load_pattern(name).fields.values())
-    aliases = {label_key(alias) for field in fields for alias in field.aliases} - {""}
-    return re.compile(words.expression(aliases | words.words("records", "fact")))
 
 
 def _path_of(url: str) -> str:

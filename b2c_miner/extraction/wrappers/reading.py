@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -45,13 +45,15 @@ class Reading:
         return sum(bool(self.texts(field)) for field in required) / len(required) if required else 0.0
 
     def texts(self, field: WrapperField) -> list[str]:
-        if field.name not in self._texts:
-            most = _MAX_ENTRIES if field.repeating else 1
-            first, *others = field.locators
-            locators = chain([first], filter(self._may_match, others))
-            found = (list(islice(self._finder.values(locator), 1 if locator.label else most)) for locator in locators)
-            self._texts[field.name] = next(filter(None, found), [])
-        return self._texts[field.name]
+        """From the first of the field's locators that finds any."""
+        found = self._texts.get(field.name)
+        if found is None:
+            found = []
+            for locator in field.locators:
+                if not found and (locator is field.locators[0] or self._may_match(locator)):
+                    found = self._finder.values(locator, _MAX_ENTRIES if field.repeating and not locator.label else 1)
+            self._texts[field.name] = found
+        return found
 
     def _may_match(self, locator: Locator) -> bool:
         """A search of the source is far cheaper than a walk through a wide scope for a label that is not there."""

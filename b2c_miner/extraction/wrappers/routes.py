@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from lxml.html import HtmlElement
+
 from b2c_miner.extraction.wrappers.columns import Column, Kind
 from b2c_miner.extraction.wrappers.locators import Finder, Locator
 from b2c_miner.extraction.wrappers.sample import Sample
@@ -13,12 +15,17 @@ _PLAIN_PATH = re.compile(r"(?:/[a-z][a-z\d-]*(?:\[\d+\])?)+")
 _SMALL_SCOPE = 50
 _LARGE_SCOPE = 150
 """In texts. Searching for a label costs a walk through its scope."""
+_WORTH_NO_WALK = 2.0
+_WORTH_A_SECOND_WALK = 5.0
+_WORTH_ANY_WALK = 6.5
+_SHARE_PER_MERIT = 0.015
 
 
 class Routes:
     def __init__(self, sample: Sample, finders: Sequence[Finder]) -> None:
         self._sample = sample
         self._finders = finders
+        self._walked: set[HtmlElement] = set()
 
     def to(self, column: Column) -> tuple[Locator, ...]:
         locator, first, skeleton = column.locator, column.firsts[0], self._sample.skeleton
@@ -40,8 +47,29 @@ class Routes:
             others = [replace(locator, xpath=by_position)] if _PLAIN_PATH.fullmatch(by_position) else []
         return (locator, *self._agreeing(locator, others))
 
-    def is_slow(self, column: Column, locator: Locator) -> bool:
-        return bool(locator.label) and self._size(column, locator.xpath) > _LARGE_SCOPE
+    def affordable(self, column: Column, merit: float) -> tuple[Locator, ...]:
+        """For a minor field, no long walk for its sake alone: its place will do, if that is steady. Best fields first."""
+        locators = self.to(column)
+        if not column.locator.label or merit >= _WORTH_ANY_WALK:
+            self._walk(column, locators[0])
+            return locators
+        if self._share_to_walk(column, locators[0]) <= _SHARE_PER_MERIT * (merit - _WORTH_NO_WALK):
+            self._walk(column, locators[0])
+            return locators if merit >= _WORTH_A_SECOND_WALK else locators[:1]
+        first = column.firsts[0]
+        return tuple(
+            self._agreeing(column.locator, [Locator(first.path.exact), Locator(first.path.exact, part=first.part)])
+        )
+
+    def _walk(self, column: Column, locator: Locator) -> None:
+        if locator.label:
+            self._walked.update(self._finders[column.firsts[0].page].nodes(locator.xpath))
+
+    def _share_to_walk(self, column: Column, locator: Locator) -> float:
+        """Of the page's elements, leaving out the scopes that better fields already walk."""
+        number = column.firsts[0].page
+        scopes = (node for node in self._finders[number].nodes(locator.xpath) if node not in self._walked)
+        return sum(1 for scope in scopes for _ in scope.iter()) / len(self._sample.pages[number].text.run_ranges)
 
     def _size(self, column: Column, xpath: str) -> int:
         number = column.firsts[0].page

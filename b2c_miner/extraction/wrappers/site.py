@@ -7,12 +7,12 @@ from functools import cached_property
 
 from b2c_miner.extraction.general import extract_page
 from b2c_miner.extraction.page import Page
-from b2c_miner.extraction.schema import schema_of
+from b2c_miner.extraction.schema import schema_of, type_of
 from b2c_miner.extraction.wrappers.addresses import shapes_regex
 from b2c_miner.extraction.wrappers.completion import completed
 from b2c_miner.extraction.wrappers.document import Wrapper, WrapperError
 from b2c_miner.extraction.wrappers.reading import Reading
-from b2c_miner.record import PRODUCT, Extraction, PageKind
+from b2c_miner.record import PRODUCT, Extraction, Field, PageKind, Record
 
 _LEAST_FIT = 0.35
 _LEAST_FIT_WITH_GENERAL = 0.7
@@ -74,6 +74,12 @@ def _extraction(reading: Reading) -> Extraction | None:
         kind=PageKind.DETAIL,
         probability=round(0.5 + fit / 2, 3),
         records=(record,),
-        schema=schema_of([record]),
+        schema=_schema(wrapper, record),
         wrapper=wrapper.template,
     )
+
+
+def _schema(wrapper: Wrapper, record: Record) -> tuple[Field, ...]:
+    """An attribute has the type that it was learned with, which one page's value could not show."""
+    attributes = (wrapper.schema.get(name) or Field(name, type_of([text])) for name, text in record.attributes.items())
+    return (*schema_of([replace(record, attributes={})]), *attributes)

@@ -35,16 +35,12 @@ class Skeleton:
         self._quorum = max(2, (len(pages) + 1) // 2)
         self._support: Counter[Signature] = Counter()
         self._repeated: set[Signature] = set()
-        self._classes: dict[str, set[str]] = defaultdict(set)
         for page in pages:
             counts = Counter(signature for element in page.root.iter("*") for signature in _signatures(element))
             self._support.update(counts.keys())
             self._repeated.update(signature for signature, count in counts.items() if count > 1)
-        for tag, name in self._support:
-            if name.startswith("."):
-                self._classes[tag].add(name[1:])
+        self._classes = _classes_by_tag(pages)
         self._chosen = {element: self._choose(element) for page in pages for element in page.root.iter("*")}
-        self._tests: dict[Signature, str] = {}
         self._anchors = self._anchor_xpaths()
         self._paths: dict[HtmlElement, Path] = {}
 
@@ -75,7 +71,9 @@ class Skeleton:
     def lineage(self, element: HtmlElement) -> str:
         """Every step from the root: it stops matching as soon as the template changes around the element."""
         nodes = reversed([element, *element.iterancestors()])
-        return "".join(f"/{self._test(self._chosen[node])}" for node in nodes)
+        signatures = (self._chosen[node] for node in nodes)
+        # It is only asked whether anything matches, so the cheaper, looser test of a class will do.
+        return "".join(f"/{self._test(signature, is_exact=False)}" for signature in signatures)
 
     def _place_among_siblings(self, element: HtmlElement) -> None:
         """All siblings of its kind at once, so that a long list costs one pass."""
@@ -129,18 +127,14 @@ class Skeleton:
     def _is_anchor(self, signature: Signature) -> bool:
         return self._support[signature] >= self._quorum and signature not in self._repeated
 
-    def _test(self, signature: Signature) -> str:
-        if signature not in self._tests:
-            tag, name = signature
-            test = tag if _PLAIN_TAG.fullmatch(tag) else f"*[name()='{tag}']" if _PLAIN_NAME.fullmatch(tag) else "*"
-            if name.startswith("#"):
-                test += f"[@id='{name[1:]}']"
-            elif name and any(name[1:] in other and name[1:] != other for other in self._classes[tag]):
-                test += f"[contains(concat(' ', normalize-space(@class), ' '), ' {name[1:]} ')]"
-            elif name:
-                test += f"[contains(@class, '{name[1:]}')]"
-            self._tests[signature] = test
-        return self._tests[signature]
+    def _test(self, signature: Signature, *, is_exact: bool = True) -> str:
+        tag, name = signature
+        test = tag if _PLAIN_TAG.fullmatch(tag) else f"*[name()='{tag}']" if _PLAIN_NAME.fullmatch(tag) else "*"
+        if name.startswith("#"):
+            return f"{test}[@id='{name[1:]}']"
+        if name and is_exact and self._classes[tag].count(name[1:]) > 1:
+            return f"{test}[contains(concat(' ', normalize-space(@class), ' '), ' {name[1:]} ')]"
+        return f"{test}[contains(@class, '{name[1:]}')]" if name else test
 
 
 def _signatures(element: HtmlElement) -> list[Signature]:
@@ -150,3 +144,12 @@ def _signatures(element: HtmlElement) -> list[Signature]:
     names: Iterable[str] = (f".{name}" for name in element.get("class", "").split() if not _PASSING_CLASS.search(name))
     found = [(tag, name) for name in (f"#{element.get('id', '')}", *names) if _PLAIN_NAME.fullmatch(name, 1)]
     return [(tag, ""), *found] if tag in _LANDMARK_TAGS else found
+
+
+def _classes_by_tag(pages: Sequence[Page]) -> dict[str, str]:
+    """Each in one string, to see at once whether a class is also part of another."""
+    classes: dict[str, set[str]] = defaultdict(set)
+    for page in pages:
+        for element in page.root.iter("*"):
+            classes[str(element.tag)].update(element.get("class", "").split())
+    return {tag: " ".join(names) for tag, names in classes.items()}

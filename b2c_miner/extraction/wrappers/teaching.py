@@ -21,6 +21,7 @@ from b2c_miner.record import FieldType, Record
 AGREEMENT = 0.8
 """A place that agrees with the general extractor on this share of the pages outvotes it on the rest."""
 _BOX_LEVELS = 4
+_MAX_CRUMBS = 50
 _MAX_CANDIDATES = 12
 _TYPES = {"price": FieldType.MONEY, "image": FieldType.IMAGE}
 
@@ -45,10 +46,8 @@ class Teacher:
             return None
 
         def read(number: int, locator: Locator) -> Any:
-            texts = self._finders[number].values(locator)
-            return value_of(
-                name, list(texts if name == "breadcrumbs" else islice(texts, 1)), self._sample.pages[number]
-            )
+            texts = self._finders[number].values(locator, _MAX_CRUMBS if name == "breadcrumbs" else 1)
+            return value_of(name, texts, self._sample.pages[number])
 
         candidates = self._candidates(name, wanted, columns)
         if len(set(wanted.values()) - {None}) == 1 and name != "availability":

@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from b2c_miner.storage.accounts import watches
 from b2c_miner.storage.accounts.watches import Kind, Move, Wish
-from b2c_miner.storage.database import Database
+from b2c_miner.storage.database import Database, DatabaseUnavailableError
 from b2c_miner.storage.sql import Cursor
 from b2c_miner.watches.delivery import DeliveryError, check_target, deliver
 
@@ -51,6 +51,8 @@ def checking_watches(database: Database, seconds: float) -> Iterator[None]:
         while not stopped.is_set():
             try:
                 check_watches(database)
+            except DatabaseUnavailableError as error:
+                logger.warning("Could not check the watches. %s", error)
             except Exception:  # Nobody would notice a dead thread, and the next round may well succeed.
                 logger.exception("Could not check the watches")
             stopped.wait(seconds)

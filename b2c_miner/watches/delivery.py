@@ -30,8 +30,8 @@ class DeliveryError(MinerError):
 
 def check_target(target: str) -> None:
     """Refuses at once what could never be delivered."""
-    if len(target) > LONGEST_TARGET:
-        raise DeliveryError(f"An address has {LONGEST_TARGET} characters at most.")
+    if len(target) > LONGEST_TARGET or not target.isprintable():
+        raise DeliveryError(f"An address is one line of {LONGEST_TARGET} characters at most.")
     if _is_webhook(target):
         _guard(target)
     elif target:

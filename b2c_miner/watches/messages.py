@@ -20,7 +20,7 @@ HEADLINES = {
 class Message:
     subject: str
     body: str
-    facts: Mapping[str, object]
+    facts: Mapping[str, str | int | None]
     """The same, for a program to read."""
 
 

@@ -1,6 +1,6 @@
 """What every view reaches for: the database, the search and the signed-in user."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import cast
 
@@ -12,6 +12,9 @@ from b2c_miner.storage.accounts import NotFoundError
 from b2c_miner.storage.accounts.users import User
 from b2c_miner.storage.database import Database, DatabaseUnavailableError
 from b2c_miner.storage.sql import Cursor
+
+# A flashed message travels in a cookie, and a browser drops a cookie of more than 4 KB.
+LONGEST_FLASH = 400
 
 
 def database() -> Database:
@@ -35,20 +38,20 @@ def member() -> User:
 
 
 @contextmanager
-def attempt(success: str | None = None) -> Iterator[Cursor]:
-    """A transaction whose outcome the next page shows. A refusal ends the block and goes no further."""
+def on_refusal(show: Callable[[str], object]) -> Iterator[None]:
+    """What the user can put right ends the block and is shown on the page. Other failures get a page of their own."""
     try:
-        with transaction() as cursor:
-            yield cursor
+        yield
     except (NotFoundError, DatabaseUnavailableError):
         raise
     except MinerError as error:
-        flash(shortened(str(error)), "error")
-    else:
-        if success:
-            flash(success, "success")
+        show(str(error))
 
 
-def shortened(message: str) -> str:
-    """A flashed message travels in a cookie, and a browser drops a cookie of more than 4 KB."""
-    return message if len(message) <= 300 else f"{message[:300]}…"
+@contextmanager
+def attempt(success: str) -> Iterator[Cursor]:
+    """A transaction whose outcome the next page shows."""
+    with on_refusal(lambda message: flash(message[:LONGEST_FLASH], "error")):
+        with transaction() as cursor:
+            yield cursor
+        flash(success, "success")

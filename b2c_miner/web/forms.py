@@ -1,20 +1,16 @@
 """The forms that users fill in. They check shape and length; what is allowed is for the storage layer to say."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from functools import partial
-from typing import Any
 
 from flask import abort
 from flask_wtf import FlaskForm
 from wtforms import BooleanField, DecimalField, PasswordField, RadioField, SelectField, StringField, TextAreaField
 from wtforms.validators import DataRequired, EqualTo, InputRequired, Length, NumberRange, Optional
 
-from b2c_miner.errors import MinerError
-from b2c_miner.storage.accounts import NotFoundError
 from b2c_miner.storage.accounts.users import LONGEST_PASSWORD, SHORTEST_PASSWORD
 from b2c_miner.storage.accounts.watches import Kind
-from b2c_miner.storage.database import DatabaseUnavailableError
+from b2c_miner.web.context import on_refusal
 from b2c_miner.web.listing import VIEWS
 
 WATCH_KINDS = {
@@ -26,7 +22,7 @@ WATCH_KINDS = {
 TARGET_HELP = "An e-mail address or a webhook's URL. Alerts always show on your watches page too."
 
 Line = partial(StringField, filters=[lambda text: (text or "").strip()])
-View = partial(SelectField, choices=list(VIEWS.items()))
+View = partial(SelectField, choices=VIEWS)
 NewPassword = partial(
     PasswordField,
     validators=[InputRequired(), Length(SHORTEST_PASSWORD, LONGEST_PASSWORD)],
@@ -55,15 +51,8 @@ class Form(FlaskForm):  # type: ignore[misc]
         """Of the page that shows the form."""
         return 400 if self.errors else 200
 
-    @contextmanager
-    def showing_refusal(self, field: Any = None) -> Iterator[None]:
-        """A refusal ends the block, and shows beside this field or above the form."""
-        try:
-            yield
-        except (NotFoundError, DatabaseUnavailableError):
-            raise
-        except MinerError as error:
-            (field.errors if field is not None else self.form_errors).append(str(error))
+    def showing_refusal(self) -> AbstractContextManager[None]:
+        return on_refusal(self.form_errors.append)
 
     def require_valid(self) -> None:
         """For a form of a field or two, whose limits the browser has already checked."""
@@ -102,7 +91,7 @@ class SaveForm(Form):
 
 
 class WatchForm(Form):
-    kind = RadioField("Tell me when", choices=list(WATCH_KINDS.items()), default=Kind.DROP, coerce=Kind)
+    kind = RadioField("Tell me when", choices=WATCH_KINDS, default=Kind.DROP, coerce=Kind)
     target_price = DecimalField("My price", [Optional(), NumberRange(min=0)], places=None)
     site_id = SelectField("Shop", coerce=site_id)
     currency = SelectField("Currency", validate_choice=False)
@@ -116,3 +105,10 @@ class VerticalForm(Form):
     query = Line("Query", [DataRequired()], description="What the page lists, such as a category and some filters.")
     view = View("Show results as", default="table")
     is_published = BooleanField("Publish it for everybody")
+
+
+class CorrectionForm(Form):
+    field = Line("Field", [DataRequired(), Length(max=200)], description="One of those above, or a new name.")
+    by = SelectField("Find it by", choices={"css": "CSS selector", "xpath": "XPath", "label": "The label before it"})
+    locator = Line("Selector or label", [Length(max=1000)], description="Leave it empty to keep the field's place.")
+    rename = Line("New name", [Length(max=200)], description="A name such as brand or price fills that field.")

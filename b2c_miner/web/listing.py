@@ -1,6 +1,7 @@
 """The state of a page of results, all of which is in its URL, and the links that lead on from it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,6 +9,7 @@ from flask import request, url_for
 
 from b2c_miner.search import editing
 from b2c_miner.search.answers import Chip
+from b2c_miner.search.errors import QueryError
 from b2c_miner.search.syntax import Call, Filter, parse
 
 VIEWS = {"list": "List", "grid": "Thumbnails", "table": "Table", "records": "Full records", "shops": "Shop by shop"}
@@ -51,6 +53,13 @@ class Listing:
         if "show" in arguments:
             return editing.with_filter(self.query, "show", *filter(None, arguments.getlist("show")))
         return None
+
+
+def names_columns(query: str) -> bool:
+    """Whoever asks for columns expects a table. A mistake in the query is left for the search to explain."""
+    with suppress(QueryError):
+        return editing.without_filter(query, "show") != query
+    return False
 
 
 def _conditions(query: str) -> list[str]:

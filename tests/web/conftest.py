@@ -9,7 +9,6 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
 import pytest
-from jinja2 import FileSystemBytecodeCache
 from parsel import Selector
 
 from b2c_miner.record import Availability, Extraction, PageKind, Record, Role
@@ -18,6 +17,7 @@ from b2c_miner.storage import sites
 from b2c_miner.storage.accounts import users
 from b2c_miner.storage.ingest import Capture, store
 from b2c_miner.web.app import create_app
+from b2c_miner.web.security import limiter
 
 PASSWORD = "correct horse battery"
 OVENS = {
@@ -48,8 +48,8 @@ class Market:
         with self.database.transaction() as cursor:
             sites.add_seeds(cursor, [Seed(f"https://{shop}.example/", Role.RETAILER, shop.title())])
             site = sites.find_site(cursor, url)
-            capture = Capture(site_id=site.id, url=url, fetched_at=self.now, extraction=found, status=status, body=body)
-            store(cursor, [capture])
+            answer = {"status": status, "body": body, "content_type": "text/html"}
+            store(cursor, [Capture(site_id=site.id, url=url, fetched_at=self.now, extraction=found, **answer)])
             cursor.execute("SELECT product_id FROM aggregate.offers ORDER BY last_seen DESC, id DESC LIMIT 1")
             return cursor.fetchone().product_id
 
@@ -109,16 +109,18 @@ def ovens(market):
 
 
 @pytest.fixture(scope="session")
-def compiled_templates(tmp_path_factory):
-    return FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+def shared_app():
+    """Compiling its routes and templates takes longer than most tests."""
+    app = create_app(None)
+    app.testing = True
+    return app
 
 
 @pytest.fixture
-def app(database, compiled_templates):
-    app = create_app(database)
-    app.testing = True
-    app.jinja_env.bytecode_cache = compiled_templates
-    return app
+def app(shared_app, database):
+    shared_app.extensions["database"] = database
+    limiter.reset()
+    return shared_app
 
 
 @pytest.fixture

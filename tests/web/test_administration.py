@@ -1,5 +1,7 @@
 import io
 
+import pytest
+
 from b2c_miner.storage import sites
 from b2c_miner.storage.sites import Status
 
@@ -63,6 +65,33 @@ def test_an_offer_is_split_off_and_merged_back(admin, market, ovens):
     assert market.one(count_offers) == 1
     admin.post(f"/admin/products/{ovens.slim}/merge", other=market.one("SELECT max(id) FROM reference.products"))
     assert market.one(count_offers) == 2
+
+
+@pytest.mark.parametrize(("answer", "products"), [("Same product", 1), ("Different", 2)])
+def test_a_doubtful_pair_leaves_the_queue_with_either_answer(admin, market, ovens, answer, products):
+    market.one(
+        "INSERT INTO reference.doubts (offer_id, other_offer_id, probability, reason)"
+        " SELECT min(id), max(id), 0.4, 'similar wording' FROM aggregate.offers RETURNING 1"
+    )
+    assert "No match is in doubt" in press(admin, admin.get("/admin/matches"), answer).words
+    assert market.one("SELECT count(DISTINCT product_id) FROM aggregate.offers") == products
+
+
+def test_a_wrapper_is_learned_corrected_retired_and_put_back(admin, market):
+    for number in range(1, 6):
+        body = (
+            f"<main><h1>Brill Oven {number}</h1><p class=price>€{number}9.00</p><button>Add to cart</button>"
+            f"<table><tr><th>Width<td>4{number} cm<tr><th>Power<td>{number}00 W</table><i>Shelf {number}</i></main>"
+        )
+        market.sees("anvil", str(number), number, title=f"Brill Oven {number}", body=body.encode())
+    address = admin.post("/admin/wrappers/relearn", site="anvil.example").page.css("tbody a").attrib["href"]
+
+    assert "finds nothing" in admin.post(address, field="Shelf", by="css", locator="blink").words
+    corrected = admin.post(address, field="Shelf", by="css", locator="i")
+    assert "Shelf 5" in corrected.page.css(".entries b::text").getall()
+    assert "Version 3 of 3: Shelf was unpinned" in press(admin, corrected, "Unpin").words
+    assert "Rejected" in press(admin, admin.get(address), "Retire").words
+    assert "Active Version 4 of 4: as version 1" in press(admin, admin.get(address, version=1), "Put in force").words
 
 
 def test_a_synonym_applies_to_searches_until_it_is_switched_off(admin, ovens):

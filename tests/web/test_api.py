@@ -70,7 +70,7 @@ def test_a_watch_is_added_and_deleted_by_its_owner_alone(api, ada, sign_in, oven
 
 def test_a_bad_watch_is_refused(api, ada, ovens):
     headers, good = ada.api_headers(), {"product_id": ovens.slim, "kind": "drop"}
-    changes = [{"kind": "target"}, {"target": "\0"}, {"target": "https://\0"}, {"currency": "USD"}, {"site_id": 2**40}]
+    changes = [{"kind": "target"}, {"target": "\0"}, {"target": "ada"}, {"currency": "USD"}, {"site_id": 2**40}]
     statuses = [api.post("/api/watches", json=good | change, headers=headers).status_code for change in changes]
     assert statuses == [400, 400, 400, 404, 404]
     assert api.post("/api/watches", data="{", headers=headers).status_code == 400

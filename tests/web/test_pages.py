@@ -31,6 +31,10 @@ def test_each_view_shows_a_product_once_with_its_best_price(guest, ovens):
         assert "€99.00" in response.words
 
 
+def test_a_query_that_names_columns_is_shown_as_a_table(guest, ovens):
+    assert guest.get("/search", q="brill show:width").page.css("td.number:last-child::text").get().strip() == "44 cm"
+
+
 def test_the_shop_table_marks_the_lowest_price(guest, ovens):
     assert guest.get("/search", q="brill", view="shops").page.css(".lowest a::text").getall() == ["€99.00"]
 
@@ -89,6 +93,13 @@ def test_a_product_page_has_terms_totals_a_line_per_shop_and_sources(guest, mark
     assert [text.strip() for text in page.css(".key::text").getall()] == ["Anvil", "Bolt"]
     assert "Width: 44 cm" in page.css(".specifications q::text").getall()
     assert page.css(".tile h3 a::text").getall() == [WIDE]
+
+
+def test_a_record_with_no_price_has_no_price_history_and_shows_its_claims(guest, market):
+    claims = {"Education": "Harrow Vale College"}
+    record = market.sees("anvil", "cv", None, record_class="resume", title="Ida Marsh", attributes=claims)
+    words = guest.get(f"/products/{record}").words
+    assert ("Price history" in words, "Harrow Vale College Unconfirmed" in words) == (False, True)
 
 
 def test_a_comparison_marks_only_the_fields_that_differ(guest, market):

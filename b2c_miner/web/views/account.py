@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from b2c_miner.search.editing import with_filter
 from b2c_miner.storage.accounts import owned, saved, tokens, users, verticals
 from b2c_miner.watches.delivery import check_target
-from b2c_miner.web.context import attempt, member, search, transaction
+from b2c_miner.web.context import attempt, member, on_refusal, search, transaction
 from b2c_miner.web.forms import PasswordForm, ProfileForm, SaveForm
 from b2c_miner.web.security import back, limiter
 from b2c_miner.web.views.auth import start_session, was_refused
@@ -61,9 +61,9 @@ def delete(kind: owned.Kind, thing_id: int) -> ResponseReturnValue:
 @blueprint.route("/profile", methods=["GET", "POST"])
 def profile() -> ResponseReturnValue:
     form = ProfileForm(obj=member().profile)
-    form.own_site_id.choices = [("", "None"), *((store.id, store.name) for store in search().stores())]
+    form.own_site_id.choices = {"": "None"} | {str(store.id): store.name for store in search().stores()}
     if form.validate_on_submit():
-        with form.showing_refusal(form.alert_target):
+        with on_refusal(form.alert_target.errors.append):
             check_target(form.alert_target.data)
             with attempt("Saved your profile.") as cursor:
                 users.set_profile(cursor, member().id, users.Profile(**form.data))

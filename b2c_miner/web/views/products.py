@@ -19,9 +19,8 @@ def product(product_id: int) -> str:
     days = request.args.get("days", type=int)
     days = days if days in PERIODS.values() else None
     since = datetime.now(UTC) - timedelta(days=days) if days else None
-    return render_template(
-        "product.html", product=found, charts=charts(found.offers, since), periods=PERIODS, days=days
-    )
+    history = {"charts": charts(found.offers, since), "periods": PERIODS, "days": days}
+    return render_template("product.html", product=found, **history)
 
 
 @blueprint.get("/compare")

@@ -3,11 +3,9 @@
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
-from b2c_miner.errors import MinerError
 from b2c_miner.search import CHANGE_KINDS
 from b2c_miner.search.answers import PriceIndex, Store, Table
-from b2c_miner.storage.database import DatabaseUnavailableError
-from b2c_miner.web.context import search, visitor
+from b2c_miner.web.context import on_refusal, search, visitor
 from b2c_miner.web.downloads import download
 from b2c_miner.web.paging import PER_PAGE, page_count, page_number
 
@@ -16,16 +14,13 @@ blueprint = Blueprint("reports", __name__)
 
 @blueprint.get("/changes")
 def changes() -> ResponseReturnValue:
-    page, table, problem = page_number(), None, None
-    try:
+    page, table, pages = page_number(), None, 0
+    problems: list[str] = []
+    with on_refusal(problems.append):
         table = _changes(limit=PER_PAGE, offset=(page - 1) * PER_PAGE)
-    except DatabaseUnavailableError:
-        raise
-    except MinerError as error:
-        problem = str(error)
-    pages = page_count(table.total) if table else 0
-    shown = {"table": table, "problem": problem, "page": page, "pages": pages}
-    return render_template("changes.html", since=_since(), kinds=CHANGE_KINDS, **shown), 400 if problem else 200
+        pages = page_count(table.total)
+    shown = {"table": table, "problems": problems, "page": page, "pages": pages}
+    return render_template("changes.html", since=_since(), kinds=CHANGE_KINDS, **shown), 400 if problems else 200
 
 
 @blueprint.get("/changes.<any(csv, xlsx):form>")
@@ -35,17 +30,13 @@ def changes_file(form: str) -> Response:
 
 @blueprint.get("/index")
 def price_index() -> ResponseReturnValue:
-    stores, index, problem = search().stores(), None, None
-    own = request.args.get("own") or _own_site(stores)
-    try:
-        index = _price_index(own) if own else None
-    except DatabaseUnavailableError:
-        raise
-    except MinerError as error:
-        problem = str(error)
-    return render_template(
-        "price_index.html", stores=stores, own=own, index=index, problem=problem
-    ), 400 if problem else 200
+    stores, index = search().stores(), None
+    problems: list[str] = []
+    if own := request.args.get("own") or _own_site(stores):
+        with on_refusal(problems.append):
+            index = _price_index(own)
+    shown = {"stores": stores, "own": own, "index": index, "problems": problems}
+    return render_template("price_index.html", **shown), 400 if problems else 200
 
 
 @blueprint.get("/index.<any(csv, xlsx):form>")
@@ -70,4 +61,5 @@ def _own_site(stores: list[Store]) -> str | None:
     """The one in the user's profile, or else the one marked for the whole installation."""
     user = visitor()
     mine = [store for store in stores if user and store.id == user.profile.own_site_id]
-    return next((store.key for store in mine or stores if mine or store.is_own), None)
+    marked = [store for store in stores if store.is_own]
+    return next((store.key for store in mine + marked), None)

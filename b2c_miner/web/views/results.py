@@ -10,7 +10,7 @@ from b2c_miner.storage.accounts import saved
 from b2c_miner.storage.accounts.verticals import Vertical
 from b2c_miner.web.context import search, transaction, visitor
 from b2c_miner.web.downloads import download
-from b2c_miner.web.listing import VIEWS, Listing
+from b2c_miner.web.listing import VIEWS, Listing, names_columns
 from b2c_miner.web.paging import page_number
 
 blueprint = Blueprint("results", __name__)
@@ -20,9 +20,9 @@ PER_PAGE = {"table": 50, "records": 12}
 
 @blueprint.get("/search")
 def results() -> ResponseReturnValue:
-    user = visitor()
-    view = chosen_view(user.profile.preferred_view if user else "list")
-    return show(Listing(request.args.get("q", "").strip(), view))
+    query, user = request.args.get("q", "").strip(), visitor()
+    preferred = user.profile.preferred_view if user else "list"
+    return show(Listing(query, chosen_view("table" if names_columns(query) else preferred)))
 
 
 @blueprint.get("/search.<any(csv, xlsx):form>")

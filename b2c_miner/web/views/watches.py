@@ -24,8 +24,8 @@ def index() -> str:
 def new(product_id: int) -> ResponseReturnValue:
     form = WatchForm(target=member().profile.alert_target)
     product = search().product(product_id)
-    form.site_id.choices = [("", "Any shop"), *{offer.site_id: offer.store for offer in product.offers}.items()]
-    form.currency.choices = list(dict.fromkeys(offer.currency for offer in product.offers if offer.currency))
+    form.site_id.choices = {"": "Any shop"} | {str(offer.site_id): offer.store for offer in product.offers}
+    form.currency.choices = {offer.currency: offer.currency for offer in product.offers if offer.currency}
     if form.validate_on_submit():
         price = form.target_price.data if form.kind.data is Kind.TARGET else None
         wish = Wish(product_id, form.kind.data, price, form.site_id.data, form.currency.data, form.target.data)

@@ -1,17 +1,15 @@
 """The crawl: its status, its seeds, and the sites that it discovered."""
 
-from collections.abc import Sequence
 from contextlib import closing
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from b2c_miner.errors import MinerError
 from b2c_miner.frontier import Frontier
 from b2c_miner.monitoring import take_report
 from b2c_miner.seeds import Seed, SeedError, read_seeds
 from b2c_miner.storage import sites
-from b2c_miner.web.context import attempt, transaction
+from b2c_miner.web.context import attempt, on_refusal, transaction
 from b2c_miner.web.formatting import counted
 from b2c_miner.web.paging import paged
 from b2c_miner.web.security import back
@@ -36,13 +34,11 @@ def status() -> str:
 
 @blueprint.route("/seeds", methods=["GET", "POST"])
 def seeds() -> ResponseReturnValue:
-    problems: Sequence[str] = ()
+    problems: list[str] = []
     if request.method == "POST":
-        try:
+        with on_refusal(lambda message: problems.extend(message.splitlines())):
             _load(_sent_seeds())
             return redirect(request.path)
-        except MinerError as error:
-            problems = str(error).splitlines()
     with transaction() as cursor:
         stored = paged(sites.list_seeds(cursor))
     return render_template("admin/seeds.html", seeds=stored, problems=problems), 400 if problems else 200

@@ -25,7 +25,6 @@ MINER_STRIKES = 3
 MINER_STALL_SECONDS = 30.0
 MINER_STAY_UP = False
 MINER_SYNC_SECONDS = 10.0
-MINER_BATCH_SIZE = 40
 MINER_WRAPPERS = True
 MINER_WRAPPER_SAMPLE = 6
 MINER_WRAPPER_CHECK = 20
@@ -66,10 +65,16 @@ EXTENSIONS = {
     "b2c_miner.extensions.discovery.Discovery": 0,
     "b2c_miner.extensions.watchdog.Watchdog": 0,
     "b2c_miner.extensions.secrets.Secrets": 0,
-    # Both consoles run any code that is sent to a local port.
-    "scrapy.extensions.telnet.TelnetConsole": None,
-    "scrapy.extensions.remote_control.RemoteControl": None,
-    "scrapy.extensions.feedexport.FeedExporter": None,  # results are in Postgres: `b2c-miner export`
+    "b2c_miner.extensions.collector.Collector": 0,
+}
+# Listed afresh, since Scrapy imports even an extension that is switched off. Left out are the feed exports (results
+# are in Postgres), AutoThrottle (the frontier paces), and both consoles, which run any code sent to a local port.
+EXTENSIONS_BASE = {
+    "scrapy.extensions.corestats.CoreStats": 0,
+    "scrapy.extensions.logcount.LogCount": 0,
+    "scrapy.extensions.logstats.LogStats": 0,
+    "scrapy.extensions.memusage.MemoryUsage": 0,
+    "scrapy.extensions.closespider.CloseSpider": 0,
 }
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
@@ -94,7 +99,7 @@ RETRY_GIVE_UP_LOG_LEVEL = "INFO"
 CONCURRENT_REQUESTS = 48
 CONCURRENT_REQUESTS_PER_DOMAIN = 4
 CONCURRENT_ITEMS = 1  # Scrapy starts this many tasks for each response, and a response is one item
-SCRAPER_SLOT_MAX_ACTIVE_SIZE = 20 * 2**20
+SCRAPER_SLOT_MAX_ACTIVE_SIZE = 8 * 2**20  # of bodies; their trees take ten times that
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 LOG_LEVEL = "INFO"

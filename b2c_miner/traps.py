@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import unquote, urlsplit
 
 from b2c_miner.extraction import words
@@ -12,6 +13,7 @@ from b2c_miner.extraction import words
 LONGEST_LIST = 2000
 MOST_SEGMENTS = 15
 MOST_PARAMETERS = 6
+SLUG_HYPHENS = 2
 
 FILE_SUFFIX = re.compile(
     r"""\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|heic|psd|eps | mp[34]|m4[av]|webm|mov|avi|wmv|mkv|ogg|wav|flac
@@ -87,17 +89,17 @@ def locale_of(path: str) -> str:
 
 def is_action(address: Address) -> bool:
     actions = words.words("links", "actions")
-    for segment in address.segments:
-        if segment in actions:
-            return True
-        if segment in words.words("links", "shelves"):
-            # /products/basket is a basket; /products/basket/add-to-cart is not.
-            if address.segments[-1] in actions and address.segments[-2] != segment:
-                return True
-            break
     routes = (value.translate(PUNCTUATION) for name, value in address.parameters.items() if name in ROUTING_PARAMETERS)
     named = {*address.parameters, *(part for route in routes for part in re.split(r"[/.|]", route))}
-    return not named.isdisjoint(actions)
+    return not actions.isdisjoint(named | set(_telling_segments(address)))
+
+
+def _telling_segments(address: Address) -> list[str]:
+    """Those that do not merely name goods, as `basket` does in /products/basket and /home/basket/round-wicker-40cm."""
+    segments, shelves = address.segments, words.words("links", "shelves")
+    if address.stem.rpartition("/")[2].count("-") >= SLUG_HYPHENS:
+        return [segments[0], segments[-1]] if segments else []
+    return [segment for before, segment in pairwise(("", *segments)) if before not in shelves]
 
 
 def is_reordering(address: Address) -> bool:

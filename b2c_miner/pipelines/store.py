@@ -18,7 +18,7 @@ from b2c_miner.storage.capture import Capture
 from b2c_miner.storage.sql import Cursor
 from b2c_miner.urls import item_key
 
-LINGER_SECONDS = 0.25
+LINGER_SECONDS = 0.5
 PERMANENT = frozenset({HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT})
 
 
@@ -32,7 +32,8 @@ class Store:
 
     def __init__(self, crawler: Crawler) -> None:
         self.spider = spider_of(crawler)
-        self._batch_size = crawler.settings.getint("MINER_BATCH_SIZE")
+        # Half, so that the next batch can gather while this one is written.
+        self._batch_bytes = crawler.settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE") // 2
         self._waiting: list[Waiting] = []
         self._is_full = asyncio.Event()
         self._writing: asyncio.Task[None] | None = None
@@ -67,7 +68,7 @@ class Store:
     async def _commit(self, capture: Capture) -> None:
         waiting = Waiting(capture, asyncio.get_running_loop().create_future())
         self._waiting.append(waiting)
-        if len(self._waiting) >= self._batch_size:
+        if sum(len(one.capture.body or b"") for one in self._waiting) >= self._batch_bytes:
             self._is_full.set()
         if not self._writing or self._writing.done():
             self._writing = asyncio.create_task(self._write_all())

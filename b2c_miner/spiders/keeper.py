@@ -122,7 +122,8 @@ class Keeper:
 
     def _due_lists(self, cursor: Cursor, open_pass: OpenPass) -> list[Entry]:
         entries = list(self._due(open_pass, PageKind.LIST, Scope.LIST, Priority.NEXT_PAGE))
-        if entries and any(map(plans.is_home, open_pass.seeds)) and open_pass.previous_start:
+        is_whole = any(map(plans.is_home, open_pass.seeds)) or not open_pass.seeds
+        if entries and is_whole and open_pass.previous_start and self.settings.getbool("MINER_SITEMAPS"):
             url = entries[0].url
             entries.append(sitemaps.first_entry(url, traps.locale_of(urlsplit(url).path), open_pass.previous_start))
         return entries

@@ -1,5 +1,6 @@
 """Printing the answer to a query: for people in a terminal, and for programs exactly."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +28,19 @@ def limit_options(command: Command) -> Command:
     )
     rows = f"At most this many rows.  [default: {ROWS_ON_SCREEN} on the screen, {ROWS_IN_FILE:,} otherwise]"
     return click.option("--limit", type=click.IntRange(1, 10**9), metavar="N", help=rows)(timeout(command))
+
+
+class QueryCommand(click.Command):
+    """Its arguments are the words of one query, which the function gets as `query`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # click would read the excluded word `-notebook` as short options, and write to a file called "tebook".
+        return super().parse_args(ctx, [f" {word}" if re.match(r"-[^-].", word) else word for word in args])
+
+
+query_argument = click.argument(
+    "query", metavar="[QUERY]", nargs=-1, callback=lambda _, __, words: " ".join(map(str.strip, words))
+)
 
 
 def is_for_screen(form: str | None, output: Path | None) -> bool:

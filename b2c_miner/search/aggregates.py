@@ -21,6 +21,7 @@ class Batches:
 
     bounds: str
     """An array of the times at which the periods begin, and at which the last one ends."""
+    has_periods: bool
     columns: dict[str, str] = field(default_factory=dict)
     keys: dict[str, None] = field(default_factory=dict)
 
@@ -33,11 +34,12 @@ class Batches:
 
     @property
     def first_period(self) -> str:
-        return self.key(f"width_bucket(offer.since, {self.bounds})")
+        return self.key(f"width_bucket(offer.since, {self.bounds})") if self.has_periods else "1"
 
     @property
     def last_period(self) -> str:
-        return self.key(f"width_bucket(offer.until - interval '1 microsecond', {self.bounds})")
+        last_instant = "offer.until - interval '1 microsecond'"
+        return self.key(f"width_bucket({last_instant}, {self.bounds})") if self.has_periods else "1"
 
     def value_of(self, group: Field) -> str:
         return group.lookup.format(self.key(group.key or group.sql))

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from b2c_miner.catalog.values import FieldSpec, format_value
 
-Cell = str | int | float | bool | Decimal | date | None
+Cell = str | int | float | bool | Decimal | datetime | date | None
 
 
 class Kind(StrEnum):

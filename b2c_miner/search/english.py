@@ -9,6 +9,7 @@ from b2c_miner.catalog.units import find_unit
 from b2c_miner.catalog.vocabulary import Kind
 from b2c_miner.extraction.words import words
 from b2c_miner.search import amounts, spelling
+from b2c_miner.search.directives import DIRECTIVES
 from b2c_miner.search.errors import QueryError, one_of
 from b2c_miner.search.query import Query
 from b2c_miner.search.syntax import Call, Filter, Range, Term, Value, Word
@@ -18,7 +19,7 @@ _DATE = re.compile(r"(?:19|20)\d\d(?:-\d\d?){0,2}")
 
 
 def rewrite(terms: Sequence[Term], query: Query) -> list[Term]:
-    for step in (_join_units, _name_amounts, _find_stores, _find_phrases):
+    for step in (_spell_out, _join_units, _name_amounts, _find_stores, _find_phrases):
         terms = list(step(list(terms), query))
     return list(terms)
 
@@ -27,6 +28,22 @@ def _text(terms: Sequence[Term], count: int = 1) -> str:
     """The first terms in lower case, if they are all plain words."""
     plain = [term.text for term in terms[:count] if isinstance(term, Word) and not term.quoted and not term.negated]
     return " ".join(plain).lower() if len(plain) == count else ""
+
+
+def _spell_out(terms: list[Term], query: Query) -> Iterator[Term]:
+    """What only looks like a filter is words: "Watch Dogs: Legion", "up to 100% leakproof"."""
+    for term in terms:
+        if isinstance(term, Filter) and not term.negated and _is_prose(term, query):
+            pieces = re.finditer(r"[^\s:]+", query.text[slice(*term.span)])
+            yield from (Word(each[0], (term.span[0] + each.start(), term.span[0] + each.end())) for each in pieces)
+        else:
+            yield term
+
+
+def _is_prose(term: Filter, query: Query) -> bool:
+    if not term.name:
+        return term.ends[-1].text.endswith("%")
+    return term.may_be_words and term.name.lower() not in DIRECTIVES and not query.fields.called(term.name)
 
 
 def _join_units(terms: list[Term], query: Query) -> Iterator[Term]:
@@ -67,7 +84,7 @@ def _name_amounts(terms: list[Term], query: Query) -> list[Term]:
     while terms:
         term = terms.pop(0)
         if isinstance(term, Word) and _text([term]) and amounts.unit_of(term.text):
-            amount = Filter("", ":", (Value(term.text, term.span),), term.span)
+            amount = Filter("", ":", (Value(term.text, term.span),), term.span, may_be_words=True)
         elif isinstance(term, Filter) and not term.name:
             amount = term
         else:
@@ -75,7 +92,7 @@ def _name_amounts(terms: list[Term], query: Query) -> list[Term]:
             continue
         after = next((count for count in (2, 1) if _fits(_text(terms, count), amount, query)), 0)
         before = next((count for count in (2, 1) if _fits(_text(done[-count:], count), amount, query)), 0)
-        if after:
+        if after and not (before and amount.may_be_words):  # "RAM 16GB SSD 512GB"
             done.append(replace(amount, name=_text(terms, after), span=(amount.span[0], terms[after - 1].span[1])))
             del terms[:after]
         elif before:

@@ -147,7 +147,7 @@ class Fields:
         if found := self.called(name):
             return found
         known = [*BUILT_IN, *self.vocabulary.fields, *also]
-        hint = nearest(name, known, "`b2c-miner search --fields` lists them. To search for the text, put it in quotes.")
+        hint = nearest(name, known, "To search for this as text, put it in quotes.")
         raise QueryError(f"There is no field “{name}”", span, hint)
 
     def of(self, spec: FieldSpec) -> Field:

@@ -18,6 +18,8 @@ MOST_PERIODS = 4000
 def figures(query: Query, window: Window) -> Table:
     columns, statement = _statement(query)
     reader, window = query.names.reader, window.within(query.limit)
+    # The planner expects about as many batches as prices, and would sort them all where a small hash table does.
+    reader.cursor.execute("SET LOCAL enable_sort = off")
     rows = reader.rows(f"{statement} {window.sql}", query.parameters)
     first = rows or (reader.rows(f"{statement} LIMIT 1", query.parameters) if window.offset else [])
     total = query.limited(first[0].total if first else 0)
@@ -27,7 +29,7 @@ def figures(query: Query, window: Window) -> Table:
 
 def _statement(query: Query) -> tuple[list[Column], str]:
     starts = _period_starts(query)
-    batches = Batches(f"({query.bind(starts)}::timestamptz[])")
+    batches = Batches(f"({query.bind(starts)}::timestamptz[])", has_periods=bool(query.period))
     groups = {group.column: batches.value_of(group) for group in query.groups}
     if query.period:
         labels = query.bind([period_label(query.period, start) for start in starts])

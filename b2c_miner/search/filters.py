@@ -27,6 +27,8 @@ def condition_for(term: Filter, query: Query, also_known: tuple[str, ...] = ()) 
     unit = next(filter(None, (amounts.unit_of(value.text) for value in term.ends)), None)
     field = next((each for each in candidates if amounts.measures(unit, each.column)), candidates[0])
     condition = _BY_NAME.get(field.name, compare)(term, field, query)
+    if term.may_be_words and field.spec and (words := query.names.tsquery([query.text[slice(*term.span)]])):
+        condition = Condition(any_of([f"({condition.on_product})", f"product.words @@ {query.bind(words)}::tsquery"]))
     return negated(condition) if term.negated else condition
 
 

@@ -16,6 +16,7 @@ from b2c_miner.search.hits import hits, in_order
 from b2c_miner.search.names import Names
 from b2c_miner.search.query import Query
 from b2c_miner.search.sheets import ComparedField, Comparison, Observation, Offer, Origin, Product, Specification
+from b2c_miner.storage.links import links_of
 from b2c_miner.storage.sql import load_queries
 
 queries = load_queries(__name__)
@@ -51,6 +52,7 @@ def product(everything: Query, product_id: int) -> Product:
         ],
         offers=[_offer(offer, history[offer.offer_id][::-1]) for offer in rows],
         related=hits(everything, reader.column(queries["related"], {"id": product_id, "most": MOST_RELATED})),
+        links=links_of(reader.cursor, list(offers)),
     )
 
 

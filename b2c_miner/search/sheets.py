@@ -5,6 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from b2c_miner.search.answers import Category, Cell, Hit
+from b2c_miner.storage.links import Link
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +95,8 @@ class Product:
     offers: list[Offer]
     """Best first, a currency at a time; delisted ones last."""
     related: list[Hit]
+    links: list[Link]
+    """To the records that it cites, and to those that confirm its claims."""
 
 
 @dataclass(frozen=True, slots=True)

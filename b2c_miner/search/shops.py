@@ -111,7 +111,7 @@ def _marked(names: Names) -> Store:
 
 def _row(offers: dict[int, Any], stores: list[Store]) -> ShopRow:
     def price(offer: Any) -> ShopPrice:
-        rivals = [each for each in offers.values() if each.currency == offer.currency]
+        rivals = [each for each in offers.values() if offer.currency and each.currency == offer.currency]
         payable = [each for each in rivals if each.availability != Availability.OUT_OF_STOCK]
         is_lowest = len(rivals) > 1 and offer in payable and offer.price == min(each.price for each in payable)
         return ShopPrice(offer.price, offer.currency, offer.availability, offer.url, is_lowest)

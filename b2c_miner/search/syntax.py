@@ -11,7 +11,7 @@ from lark.tree import Meta
 from b2c_miner.search.errors import QueryError
 
 MAX_LENGTH = 1000
-MAX_TERMS = 60
+MAX_TERMS = 100
 
 Span = tuple[int, int]
 
@@ -75,6 +75,8 @@ class Filter:
     values: tuple[Operand, ...]
     span: Span
     negated: bool = False
+    may_be_words: bool = False
+    """It could as well be part of a title: "16GB RAM", "Size: M"."""
 
     @property
     def name_span(self) -> Span:
@@ -95,6 +97,8 @@ def parse(text: str) -> list[Term]:
         raise QueryError("The query is too long", (MAX_LENGTH, len(text)), f"Keep to {MAX_LENGTH} characters.")
     # Each replacement is one character for one, so that positions hold.
     plain = re.sub("[“”„″]", '"', re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", " ", text))
+    if not re.search(r'(?<!\d)"\S', plain):
+        plain = re.sub(r'(?<=\d) "', '" ', plain)  # with no quote open, 15.6 " is in inches
     try:
         terms = _Terms().transform(_parser().parse(plain))
     except UnexpectedInput as error:
@@ -166,7 +170,8 @@ class _Terms(Transformer[Token, list[Term]]):
     def filter(self, meta: Meta, name: Token, operator: Token, *values: Operand) -> Filter:
         sign = operator.removeprefix(":") or ":"
         span = (meta.start_pos, meta.end_pos)
-        return Filter(_value(name).text, sign.removeprefix("!"), values, span, negated=sign == "!=")
+        is_spaced = operator == ":" and values[0].span[0] > _span(operator)[1]
+        return Filter(_value(name).text, sign.removeprefix("!"), values, span, sign == "!=", may_be_words=is_spaced)
 
     def value(self, _: Meta, token: Token) -> Value:
         return _value(token)

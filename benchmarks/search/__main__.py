@@ -5,8 +5,10 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from http import HTTPStatus
 from pathlib import Path
 from random import Random
+from urllib.parse import urlencode
 
 import click
 
@@ -14,6 +16,7 @@ from b2c_miner.cli.output import console, table
 from b2c_miner.local.servers import LocalServers
 from b2c_miner.search import Search
 from b2c_miner.storage.database import Database
+from b2c_miner.web.app import create_app
 from benchmarks.search import market
 
 PAGE_TARGET_MS = 150
@@ -40,12 +43,26 @@ AGGREGATES = [
     "category={category} since:1y count() avg(price) by:brand",
     "category={category} store:{store},{rival} avg(price) by:store,month",
 ]
+OTHER_PAGES = [
+    "/",
+    "/search?q=",
+    "/search?q=width<31cm",
+    "/search?q=store:store1",
+    "/search?q={type}&view=shops",
+    "/search?q={type} asof:3m",
+    "/search?q={type} count() by:month",
+    "/products/{product}",
+]
 
 
 @click.command()
 @click.option("--offers", default=1_000_000, show_default=True)
 @click.option(
-    "--rounds", default=30, show_default=True, help="Queries of each shape of page; half as many of each aggregate."
+    "--rounds",
+    type=click.IntRange(4),
+    default=30,
+    show_default=True,
+    help="Queries of each shape of page; half as many of each aggregate.",
 )
 @click.option("--keep", type=click.Path(path_type=Path), help="Keep the database in this folder, and reuse it.")
 def main(offers: int, rounds: int, keep: Path | None) -> None:
@@ -63,28 +80,39 @@ def main(offers: int, rounds: int, keep: Path | None) -> None:
             for name in ("search.products", "aggregate.offers", "aggregate.observations"):
                 cursor.execute(f"SELECT count(*) FROM {name}")
                 click.echo(f"{name}: {cursor.fetchall()[0][0]:,} rows")
-        search.results("laptop under 5lb")  # a process reads its dictionaries and units once
+        client = create_app(database).test_client()
+
+        def page(path: str) -> None:
+            status = client.get(path).status_code
+            if status != HTTPStatus.OK:
+                raise click.ClickException(f"{path} answered {status}.")
+
+        def search_page(query: str) -> None:
+            page(f"/search?{urlencode({'q': query})}")
+
         rows = [
-            *_measure("Search page with facets", PAGES, rounds, words, lambda query: search.results(query).total),
-            *_measure("Historical aggregate", AGGREGATES, rounds // 2, words, lambda query: search.table(query).total),
+            *_measure("Search page with facets", PAGES, rounds, words, search_page),
+            *_measure("Historical aggregate", AGGREGATES, rounds // 2, words, search.table),
+            *_measure("With no target", OTHER_PAGES, 3, words, page),
         ]
-    console().print(table(("query", "runs", "most rows", "median ms", "p95 ms", "slowest ms"), rows))
+    console().print(table(("query", "runs", "median ms", "p95 ms", "slowest ms"), rows))
     click.echo(f"Targets for p95: {PAGE_TARGET_MS} ms a page, {AGGREGATE_TARGET_MS} ms an aggregate.")
 
 
 def _measure(
-    title: str, shapes: Sequence[str], rounds: int, words: market.Words, run: Callable[[str], int]
+    title: str, shapes: Sequence[str], rounds: int, words: market.Words, run: Callable[[str], object]
 ) -> Iterator[tuple[object, ...]]:
     """The shapes take turns, so that none finds the cache warmed by its own last run."""
     dice = Random(2)
-    runs: dict[str, list[tuple[float, int]]] = {shape: [] for shape in shapes}
-    for shape in [*shapes] * rounds:
+    times: dict[str, list[float]] = {shape: [] for shape in shapes}
+    for shape in [*shapes] * (rounds + 1):
         query = shape.format(**_blanks(dice, words))
         started = time.perf_counter()
-        found = run(query)
-        runs[shape].append((1000 * (time.perf_counter() - started), found))
-    yield _summary(title, [each for of_shape in runs.values() for each in of_shape])
-    yield from (_summary(f"  {shape}", of_shape) for shape, of_shape in runs.items())
+        run(query)
+        times[shape].append(1000 * (time.perf_counter() - started))
+    # In its first round, a process loads its dictionaries and templates.
+    yield _summary(title, [each for of_shape in times.values() for each in of_shape[1:]])
+    yield from (_summary(f"  {shape}", of_shape[1:]) for shape, of_shape in times.items())
 
 
 def _blanks(dice: Random, words: market.Words) -> dict[str, str]:
@@ -100,6 +128,7 @@ def _blanks(dice: Random, words: market.Words) -> dict[str, str]:
         "category": f'"{words.names[leaf]}"',
         "brand": common(words.brands, 3),
         "model": model,
+        "product": str(dice.randint(1, 1000)),
         "typo": model[:2] + model[3] + model[2] + model[4:],
         "colour": common(words.colours[:14], 2),
         "store": common(stores, 2),
@@ -107,10 +136,9 @@ def _blanks(dice: Random, words: market.Words) -> dict[str, str]:
     }
 
 
-def _summary(name: str, runs: list[tuple[float, int]]) -> tuple[object, ...]:
-    times = [milliseconds for milliseconds, _ in runs]
+def _summary(name: str, times: list[float]) -> tuple[object, ...]:
     p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    return name, len(runs), max(found for _, found in runs), *map(round, (statistics.median(times), p95, max(times)))
+    return name, len(times), *map(round, (statistics.median(times), p95, max(times)))
 
 
 if __name__ == "__main__":

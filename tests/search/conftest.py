@@ -13,7 +13,13 @@ from b2c_miner.storage.database import Database
 from b2c_miner.storage.ingest import Capture, store
 
 NOW = datetime.now(UTC)
-STORES = {"Walmart": "walmart.example", "Staples": "staples.example", "Byte Barn": "bytebarn.example", "Kaufhof": "kaufhof.example", "Motors": "motors.example"}  # fmt: skip
+STORES = {
+    "Walmart": "walmart.example",
+    "Staples": "staples.example",
+    "Byte Barn": "bytebarn.example",
+    "Kaufhof": "kaufhof.example",
+    "Motors": "motors.example",
+}
 
 
 def item(title, brand, crumbs, mpn=None, **attributes):
@@ -23,17 +29,57 @@ def item(title, brand, crumbs, mpn=None, **attributes):
 
 LAPTOPS, OVENS, CARS = ("Computers", "Laptops"), ("Kitchen", "Microwaves"), ("Cars",)
 ITEMS = {
-    "zen": item("Asus Zenwave 13 Laptop", "Asus", LAPTOPS, "ZW13-4100", Screen="13.3 in", Processor="Intel Core i5-4200U", RAM="8 GB", Year="2013", Weight="1.2 kg", Touchscreen="No") | {"gtin": "0012345678905"},
-    "pav": item("HP Pavo 15 Notebook", "HP", LAPTOPS, "PV15-7700", Screen="39.6 cm", Processor="Intel Core i7-4510U", RAM="16 GB", Year="2014", Weight="2300 g", Touchscreen="Yes"),
-    "lat": item("Dell Lattice 14 Laptop", "Dell", LAPTOPS, "LT14-5500", Screen="35.6 cm", Processor="AMD Ryzen 5 7530U", RAM="16 GB", Year="2024", Weight="1.6 kg", Release_date="2024-03-05"),
+    "zen": item(
+        "Asus Zenwave 13 Laptop",
+        "Asus",
+        LAPTOPS,
+        "ZW13-4100",
+        Screen="13.3 in",
+        Processor="Intel Core i5-4200U",
+        RAM="8 GB",
+        Year="2013",
+        Weight="1.2 kg",
+        Touchscreen="No",
+    )
+    | {"gtin": "0012345678905"},
+    "pav": item(
+        "HP Pavo 15 Notebook",
+        "HP",
+        LAPTOPS,
+        "PV15-7700",
+        Screen="39.6 cm",
+        Processor="Intel Core i7-4510U",
+        RAM="16 GB",
+        Year="2014",
+        Weight="2300 g",
+        Touchscreen="Yes",
+    ),
+    "lat": item(
+        "Dell Lattice 14 Laptop",
+        "Dell",
+        LAPTOPS,
+        "LT14-5500",
+        Screen="35.6 cm",
+        Processor="AMD Ryzen 5 7530U",
+        RAM="16 GB",
+        Year="2024",
+        Weight="1.6 kg",
+        Release_date="2024-03-05",
+    ),
     "bag": item("Portly Laptop Bag", "Portly", ("Computers", "Bags"), "PB-1001", Colour="Black"),
-    "slim": item("Sharp Slimwave Microwave", "Sharp", OVENS, "SW-2000", Width="440 mm", Capacity="20 l", Colour="White"),
+    "slim": item(
+        "Sharp Slimwave Microwave", "Sharp", OVENS, "SW-2000", Width="440 mm", Capacity="20 l", Colour="White"
+    ),
     "edge": item("Bosch Edgeline Microwave", "Bosch", OVENS, "EL-2500", Width="50 cm", Capacity="25 l", Colour="Gray"),
-    "wide": item("Miele Crème Grande Microwave", "Miele", OVENS, "CG-3200", Width="21.7 in", Capacity="32 l", Colour="Black"),
-    "c200": item("2020 Mercedes-Benz C 200 Saloon", "Mercedes-Benz", CARS, Condition="Pre-owned", Mileage="58,400 km") | {"record_class": "car"},
-    "eqa": item("2025 Mercedes-Benz EQA 250", "Mercedes-Benz", CARS, Condition="New", Mileage="12 km") | {"record_class": "car"},
+    "wide": item(
+        "Miele Crème Grande Microwave", "Miele", OVENS, "CG-3200", Width="21.7 in", Capacity="32 l", Colour="Black"
+    ),
+    "c200": item("2020 Mercedes-Benz C 200 Saloon", "Mercedes-Benz", CARS, Condition="Pre-owned", Mileage="58,400 km")
+    | {"record_class": "car"},
+    "eqa": item("2025 Mercedes-Benz EQA 250", "Mercedes-Benz", CARS, Condition="New", Mileage="12 km")
+    | {"record_class": "car"},
     "skoda": item("2019 Škoda Octavia", "Škoda", CARS, Condition="Used", Mileage="90,000 km") | {"record_class": "car"},
-}  # fmt: skip
+}
 
 
 class Market:

@@ -27,6 +27,8 @@ LAPTOPS = {"zen", "pav", "lat"}
         ('"14 lattice"', set()),
         ("15.6 inch laptop", {"pav"}),
         ("laptop 16GB RAM", {"pav", "lat"}),
+        ("RAM 8GB screen 13.3in", {"zen"}),
+        ('Zenwave: Asus 13.3 " laptop', {"zen"}),
         ("walmart microwave", {"slim"}),
         ("laptops from byte barn", {"zen", "lat"}),
         ("laptops at Byte Barn in stock", {"lat"}),
@@ -156,3 +158,16 @@ def test_chosen_columns_hold_typed_values(market):
         (5, 385),
         (0, 420),
     ]
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Night Owls: Second Flight", "Dryfoot Boots, up to 100% dry", "Snug Nappies, Sizes: N-5", "Vitamin A Drops"],
+)
+def test_a_pasted_title_finds_its_product(empty_market, title):
+    market = empty_market
+    market.store(
+        market.sighting("Walmart", "it", "5", title=title),
+        market.sighting("Walmart", "b", "5", title="Vitamin B Drops"),
+    )
+    assert market.found(title) == ["it"]

@@ -51,9 +51,86 @@ def test_a_mistake_gets_its_position_and_a_suggestion(market, query, marked, sug
     assert f"position {error.start + 1}" in str(error)
 
 
-NAMES = ["price", "width", "year", "cpu", "brand", "store", "category", "class", "stock", "gtin", "product", "touchscreen", "release_date", "last_seen", "total", "unit_price", "title", "during", "since", "asof", "in", "show", "by", "sort", "rows", "limit"]  # fmt: skip
-VALUES = ["1", "-5", "2014", "2013..2015", "..7d", "1,000", "15.6in", "€5", "1/2", "9" * 30, "²", "*", '""', '"%s"', "'", "\\", "[", "EUR", "walmart", "yes", "month", "offers", "prices", "min(price)", "-count()", *NAMES[:17]]  # fmt: skip
-WORDS = ["laptop", "used", "or", "and", "-hp", "cheapest", "under 5", "cm", "wide", "from", "staples", "in", "&", "%(p0)s", "change()", "cheapest(product)", "avg(total)", "avg(year)", "count(cpu)", "by store", "ü", "\x00"]  # fmt: skip
+NAMES = [
+    "price",
+    "width",
+    "year",
+    "cpu",
+    "brand",
+    "store",
+    "category",
+    "class",
+    "stock",
+    "gtin",
+    "product",
+    "touchscreen",
+    "release_date",
+    "last_seen",
+    "total",
+    "unit_price",
+    "title",
+    "during",
+    "since",
+    "asof",
+    "in",
+    "show",
+    "by",
+    "sort",
+    "rows",
+    "limit",
+]
+VALUES = [
+    "1",
+    "-5",
+    "2014",
+    "2013..2015",
+    "..7d",
+    "1,000",
+    "15.6in",
+    "€5",
+    "1/2",
+    "9" * 30,
+    "²",
+    "*",
+    '""',
+    '"%s"',
+    "'",
+    "\\",
+    "[",
+    "EUR",
+    "walmart",
+    "yes",
+    "month",
+    "offers",
+    "prices",
+    "min(price)",
+    "-count()",
+    *NAMES[:17],
+]
+WORDS = [
+    "laptop",
+    "used",
+    "or",
+    "and",
+    "-hp",
+    "cheapest",
+    "under 5",
+    "cm",
+    "wide",
+    "from",
+    "staples",
+    "in",
+    "&",
+    "%(p0)s",
+    "change()",
+    "cheapest(product)",
+    "avg(total)",
+    "avg(year)",
+    "count(cpu)",
+    "by store",
+    "ü",
+    "\x00",
+]
 FILTERS = st.tuples(*map(st.sampled_from, (["", "", "", "-"], NAMES, [":", ":", ":", "=", "<", "!="], VALUES))).map(
     "".join
 )
@@ -97,6 +174,6 @@ def test_a_search_cannot_write(market):
 
 
 def test_a_slow_search_is_stopped_and_the_next_one_works(market):
-    with pytest.raises(TookTooLongError, match="0.05 s"), reading(market.database, 0.05) as reader:
+    with pytest.raises(TookTooLongError, match=r"0\.05 s"), reading(market.database, 0.05) as reader:
         reader.rows("SELECT pg_sleep(60)")
     assert market.found("pavo") == ["pav"]

@@ -2,13 +2,13 @@ from pathlib import Path
 
 import click
 
-from b2c_miner.cli.answers import is_for_screen, limit_options, searching, write_table
+from b2c_miner.cli.answers import QueryCommand, is_for_screen, limit_options, query_argument, searching, write_table
 from b2c_miner.cli.output import output_options
 from b2c_miner.search import CHANGE_KINDS
 
 
-@click.command()
-@click.argument("words", metavar="[QUERY]", nargs=-1)
+@click.command(cls=QueryCommand)
+@query_argument
 @click.option("--since", default="yesterday", show_default=True, metavar="WHEN", help="A date, or an age such as 7d.")
 @click.option(
     "--kind", "kinds", type=click.Choice(CHANGE_KINDS), multiple=True, help="Only this kind; may be repeated."
@@ -16,7 +16,7 @@ from b2c_miner.search import CHANGE_KINDS
 @limit_options
 @output_options
 def command(
-    words: tuple[str, ...],
+    query: str,
     since: str,
     kinds: tuple[str, ...],
     limit: int | None,
@@ -25,6 +25,5 @@ def command(
     output: Path | None,
 ) -> None:
     """Report price moves, and new, delisted, sold-out and restocked offers."""
-    query = " ".join(words)
     with searching(query, limit, timeout, for_screen=is_for_screen(form, output)) as search:
         write_table(search.changes(since, query, kinds=kinds), form, output)

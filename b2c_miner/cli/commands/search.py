@@ -2,19 +2,18 @@ from pathlib import Path
 
 import click
 
-from b2c_miner.cli.answers import is_for_screen, limit_options, searching, write_table
+from b2c_miner.cli.answers import QueryCommand, is_for_screen, limit_options, query_argument, searching, write_table
 from b2c_miner.cli.output import output_options, write_rows
 
 
-# An unknown option is part of the query: `search laptop -used`.
-@click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("words", metavar="QUERY", nargs=-1)
+@click.command(cls=QueryCommand)
+@query_argument
 @click.option("--shops", is_flag=True, help="Shop against shop: a row for each product, a column for each store.")
 @click.option("--fields", is_flag=True, help="List the fields of the results instead.")
 @limit_options
 @output_options
 def command(
-    words: tuple[str, ...],
+    query: str,
     shops: bool,
     fields: bool,
     limit: int | None,
@@ -30,7 +29,6 @@ def command(
       b2c-miner search 'laptop store:walmart,staples during:2013..2015 show:brand,screen,cpu'
       b2c-miner search 'aero 14 cheapest(store) by:month'
     """
-    query = " ".join(words)
     with searching(query, limit, timeout, for_screen=is_for_screen(form, output)) as search:
         if fields:
             rows = [(column.name, column.label, column.kind, column.unit) for column in search.fields(query)]

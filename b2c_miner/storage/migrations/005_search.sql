@@ -42,7 +42,7 @@ CREATE TABLE search.products (
     specs        jsonb NOT NULL,
     words        tsvector NOT NULL
 ) WITH (fillfactor = 90);  -- a new price then fits on the same disk page, and touches no index
-CREATE INDEX ON search.products (category_id);
+CREATE INDEX ON search.products (category_id) INCLUDE (id, shops);  -- enough to count and rank without the table
 CREATE INDEX ON search.products (lower(brand));
 CREATE INDEX ON search.products (record_class) WHERE record_class <> 'product';
 -- Every search reads the whole list of entries that are not yet merged into the index, so it is kept short.

@@ -123,7 +123,7 @@ def _workbook_rows(stream: IO[bytes], name: str) -> Iterator[Row]:
         for sheet in workbook.worksheets:
             if sheet.sheet_state != "visible":
                 continue
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some writers state a wrong size.
+            sheet.reset_dimensions()  # Some writers state a wrong size.
             for number, cells in enumerate(sheet.iter_rows(), start=1):
                 yield Row(number, tuple(_cell_text(cell.value, cell.number_format) for cell in cells), sheet.title)
     except (BadZipFile, KeyError, OSError, ParseError, SyntaxError, ValueError) as error:

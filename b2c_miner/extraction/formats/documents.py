@@ -86,7 +86,8 @@ def _compared(rows: Sequence[Sequence[str]]) -> list[Pairs]:
     if not all(map(_MODEL_CODE.search, head[1:])):
         if not all(_MODEL_CODE.search(cells[0]) for cells in body):
             return [[pair for cells in body for pair in _pairs(cells)]]
-        head, *body = zip_longest(*rows, fillvalue="")
+        turned: list[Sequence[str]] = [*zip_longest(*rows, fillvalue="")]
+        head, *body = turned
     # A value that the models share is written once, across their columns.
     body = [cells if len(cells) > 2 else (cells[0], *[cells[1]] * len(head)) for cells in body if cells != head]
     return [

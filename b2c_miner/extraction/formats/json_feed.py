@@ -90,7 +90,7 @@ def _streamed(stream: IO[bytes]) -> Iterator[Placed | Skipped]:
 
 def _prefix_of_records(stream: IO[bytes]) -> str:
     builder = ijson.ObjectBuilder()
-    prefixes = {}
+    prefixes: dict[tuple[str, ...], str] = {}
     complaint = None
     try:
         for prefix, event, value in islice(ijson.parse(stream), SAMPLE_EVENTS):

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from pdfplumber.page import Page
-from pdfplumber.utils import cluster_objects
+from pdfplumber.utils.clustering import cluster_objects
 
 from b2c_miner.extraction.formats.items import PRICE_FIELDS
 from b2c_miner.extraction.formats.table import header_of

@@ -5,7 +5,7 @@ import re
 import resource
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 import pdfplumber
@@ -30,7 +30,7 @@ def main() -> None:
         print(json.dumps({"fault": _fault(error)}))
 
 
-def _messages() -> Iterator[dict[str, object]]:
+def _messages() -> Iterator[Mapping[str, object]]:
     layout = Layout()
     with pdfplumber.open(sys.stdin.buffer) as pdf:  # type: ignore[arg-type]
         date = re.search(r"\d{14}|\d{8}", str(pdf.metadata.get("ModDate") or pdf.metadata.get("CreationDate")))

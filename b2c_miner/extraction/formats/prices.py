@@ -53,7 +53,7 @@ class PriceReader:
     def prices(self, item: Item) -> tuple[Price | None, Price | None]:
         """What a buyer pays, and the higher price that it is compared with."""
         found: list[Price] = []
-        complaints = []
+        complaints: list[BadValueError] = []
         for field in PRICE_FIELDS:
             try:
                 price = self.first(item, field) if field != "net_price" or not (found or complaints) else None

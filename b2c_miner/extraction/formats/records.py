@@ -182,6 +182,6 @@ def _availability(item: Item) -> Availability | None:
             return Availability.IN_STOCK if is_word(text, "yes") else Availability.OUT_OF_STOCK
         if stock := stock_of_markup(text) or stock_of_text(text.replace("_", " ")):
             return stock
-    if text := item.text("sold_out"):
-        return Availability.OUT_OF_STOCK if is_word(text, "yes") else Availability.IN_STOCK
+    if sold_out := item.text("sold_out"):
+        return Availability.OUT_OF_STOCK if is_word(sold_out, "yes") else Availability.IN_STOCK
     return None

@@ -83,7 +83,7 @@ def _layout_of(root: etree._Element, name: str) -> _Layout | None:
     namespaces = "".join(f" xmlns:{prefix}={quoteattr(uri)}" for prefix, uri in first.nsmap.items() if prefix)
     # A record that is not closed seems to hold all the later ones. One that really nests has a neighbour.
     nests = any(
-        record.getnext() is not None and any(True for _ in record.iterdescendants(first.tag)) for record in records
+        record.getnext() is not None and any(True for _ in record.iterdescendants(str(first.tag))) for record in records
     )
     return _Layout(f"{first.prefix}:{name}" if first.prefix else name, namespaces, nests, _stated(first))
 
@@ -111,7 +111,7 @@ def _items(text: IO[str], layout: _Layout) -> Iterator[Placed | Skipped]:
             yield Skipped(where, "it has bytes that do not fit the file's declared encoding")
         except etree.XMLSyntaxError as error:
             cause = re.sub(r",? line \d+.*", "", error.msg, flags=re.DOTALL)
-            yield Skipped(f"line {line + error.lineno - 1}", f"not well-formed XML ({cause})")
+            yield Skipped(f"line {line + (error.lineno or 1) - 1}", f"not well-formed XML ({cause})")
         else:
             data = _as_data(record)
             if isinstance(data, dict):

@@ -6,7 +6,9 @@ from b2c_miner.extraction.detail import detail_evidence, read_detail
 from b2c_miner.extraction.fields.price import read_price
 from b2c_miner.extraction.formats.embedded import embedded_records
 from b2c_miner.extraction.fsfinder import list_likelihood, main_list, main_structure, unpriced_list
+from b2c_miner.extraction.fsfinder.blocks import is_repeated
 from b2c_miner.extraction.fsfinder.surroundings import has_list_address
+from b2c_miner.extraction.money import Amount
 from b2c_miner.extraction.nonproduct import NonProduct, non_product
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.pagination import next_page
@@ -16,6 +18,7 @@ from b2c_miner.extraction.verticals import read_class
 from b2c_miner.record import PRODUCT, Extraction, PageKind, Record
 
 _LIKELY = 0.5
+_LONG_LIST = 0.8
 _SURE = 0.97
 _SURE_OF_DETAIL = 0.995
 
@@ -55,16 +58,16 @@ def _likelihoods(page: Page) -> tuple[float, float]:
     if has_list_address(page) and list_likelihood(page) >= _SURE:
         return list_likelihood(page), 0.0
     as_detail = detail_evidence(page).score
-    if as_detail >= _SURE_OF_DETAIL and not has_list_address(page):
-        return 0.0, as_detail
-    return list_likelihood(page), 0.0 if _is_only_a_list(page) else as_detail
-
-
-def _is_only_a_list(page: Page) -> bool:
-    """A lone result has all that a product page has. But it stands under a sort order, and holds the page's price."""
-    structure = main_structure(page)
-    if structure is None or not structure.is_placed_as_a_list:
-        return False
     price = read_price(page)
     shown = price.value.shown if price else None
-    return shown is None or structure.covers(shown.start)
+    if as_detail >= _SURE_OF_DETAIL and not has_list_address(page) and not (shown and is_repeated(page, shown.element)):
+        return 0.0, as_detail
+    return list_likelihood(page), 0.0 if _is_only_a_list(page, shown) else as_detail
+
+
+def _is_only_a_list(page: Page, price: Amount | None) -> bool:
+    """A tile has all that a product page has: a name, a price, a button and markup. So whose is the page's price?"""
+    structure = main_structure(page)
+    if structure is None or price is None:
+        return structure is not None and structure.is_placed_as_a_list
+    return structure.covers(price.start) and (structure.is_placed_as_a_list or structure.likelihood >= _LONG_LIST)

@@ -12,6 +12,7 @@ from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
 from b2c_miner.extraction.fsfinder.tiles import Tile
+from b2c_miner.extraction.money import amounts_in
 from b2c_miner.extraction.page import Page
 
 MAX_TILE_LENGTH = 6000
@@ -164,6 +165,15 @@ class Blocks:
         following = segment[-1].getnext()
         end = ranges[following][0] if following is not None and following in ranges else ranges[segment[-1]][1]
         return [Tile(self.page.text, segment, [(ranges[segment[0]][0], end)])]
+
+
+def is_repeated(page: Page, element: HtmlElement) -> bool:
+    """A quick sign that the element is in a tile: something around it has several priced twins."""
+    for node in islice(element.iterancestors(), _MAX_WRAPPERS):
+        twins = (twin for twin in islice(node.itersiblings(node.tag), 4) if twin.get("class") == node.get("class"))
+        if sum(bool(amounts_in(page, twin)) and _has_link(twin) for twin in twins) >= 2:
+            return True
+    return False
 
 
 def are_alike(one: HtmlElement, other: HtmlElement) -> bool:

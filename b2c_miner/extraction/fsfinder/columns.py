@@ -55,7 +55,8 @@ def _entries(grid: Grid, row: Row, title: list[Cell]) -> Iterator[_Entry]:
     for cell in row.cells[:_MAX_CELLS]:
         slot, text = cell.slot, cell.text
         pending, label = label, None
-        if slot.in_control or slot.is_unseen or cell in title or name in text or len(text) > _MAX_VALUE_LENGTH:
+        is_title = name in text or (cell in title and name_by_markup(slot) != "brand")
+        if slot.in_control or slot.is_unseen or is_title or len(text) > _MAX_VALUE_LENGTH:
             continue
         *earlier, (own, text) = _pairs_in(text)
         yield from (_Entry(key, key, cell, value) for key, value in earlier)

@@ -79,12 +79,27 @@ def _by_column(page: Page, rows: list[Row], chosen: list[Prices]) -> list[Prices
     ]
     counts = Counter(filter(None, columns))
     if 2 * counts.total() <= len(rows):
-        return chosen
+        return _or_lone_amounts(page, rows, chosen)
     usual = counts.most_common(1)[0][0]
     return [
         prices if column == usual else _realigned(page, row, prices, usual)
         for row, prices, column in zip(rows, chosen, columns, strict=True)
     ]
+
+
+def _or_lone_amounts(page: Page, rows: list[Row], chosen: list[Prices]) -> list[Prices]:
+    """When most tiles show an amount with no words beside it, a class that calls it something else is wrong."""
+    lone = [
+        next((one for one in row.amounts[:_MAX_AMOUNTS] if one.value and _stands_alone(page, row, one)), None)
+        for row in rows
+    ]
+    if 2 * sum(map(bool, lone)) <= len(rows):
+        return chosen
+    return [prices if prices.price else Prices(amount) for prices, amount in zip(chosen, lone, strict=True)]
+
+
+def _stands_alone(page: Page, row: Row, amount: Amount) -> bool:
+    return any(cell.text == amount.raw for cell in row.cells) and not is_struck(page, amount.element)
 
 
 def _realigned(page: Page, row: Row, prices: Prices, usual: tuple[str, int]) -> Prices:

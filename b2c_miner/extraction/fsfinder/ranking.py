@@ -137,10 +137,9 @@ def _repeats(one: Structure, other: Structure) -> bool:
 
 
 def _sample(members: list[T]) -> list[T]:
-    """Neighbours, since the members may be the alternating halves of real tiles."""
-    if len(members) <= _SAMPLE:
-        return members
-    return [member for third in range(3) for member in members[third * len(members) // 3 :][:2]]
+    """Neighbours from the middle, cut so that the halves or thirds of one real tile stay together."""
+    start = max(len(members) - _SAMPLE, 0) // 2 // _SAMPLE * _SAMPLE
+    return members[start : start + _SAMPLE]
 
 
 def _quality(tiles: list[Tile], *, needs_pictures: bool) -> float:
@@ -151,8 +150,9 @@ def _quality(tiles: list[Tile], *, needs_pictures: bool) -> float:
     unlinked = 0.65 if is_scripted else 0.45
     marks = []
     for glance in glances:
-        has_own_link = any(uses[link] <= max(1, len(tiles) // 3) for link in glance.links)
-        mark = 1.0 if has_own_link else unlinked if glance.has_picture else 0.1
+        # Two blocks with the same link are more often the halves of one tile than two colours of one product.
+        sharers = min((uses[link] for link in glance.links), default=0)
+        mark = 1.0 if sharers == 1 else 0.55 if sharers == 2 < len(tiles) else unlinked if glance.has_picture else 0.1
         mark *= 1.0 if glance.has_picture else 0.5 if needs_pictures else 0.9
         marks.append(mark * (1.0 if _NAME.search(glance.text) else 0.4))
     quality = fmean(marks) * variety

@@ -40,6 +40,7 @@ _LIST_ADDRESS = re.compile(
 _PRODUCT_ADDRESS = re.compile(
     r"/(?:products?|p|dp|ip|itm|item)/(?!categor|search)\w|(?:products?_?id|pid)=", re.IGNORECASE
 )
+_SHORT_SERIES = 8
 _CAROUSEL_LENGTH = 12
 _HEADING_REACH = 120
 _CONTROL_REACH = 700
@@ -58,6 +59,7 @@ class Surroundings:
         self.heading_start, self.heading_end = (0, 0) if self.heading is None else page.text.span(self.heading)
         starts = (tiles[0].start for tiles in series if len(tiles) > 1 and tiles[0].start >= self.heading_end)
         self.first_start = min(starts, default=len(page.text.string))
+        self.list_ends = [tiles[-1].end for tiles in series if len(tiles) > _SHORT_SERIES]
         self.own_prices = [
             amount.start
             for amount in amounts_between(page, self.heading_end, self.heading_end + _CONTROL_REACH)
@@ -71,7 +73,8 @@ class Surroundings:
         yield from self._places(tiles)
         if is_hidden(page, tiles[0].root) and is_hidden(page, tiles[-1].root):
             yield 0.3, "hidden"
-        has_controls = follows_list_controls(page, start)
+        floor = max((other for other in self.list_ends if other <= start), default=0)
+        has_controls = follows_list_controls(page, start, floor)
         if has_controls:
             yield 1.8, "after a sort order or a count of results"
         elif heading := self._heading_for_others(start):
@@ -121,12 +124,14 @@ def has_list_address(page: Page) -> bool:
     return bool(_LIST_ADDRESS.search(page.url)) and not _PRODUCT_ADDRESS.search(page.url)
 
 
-def follows_list_controls(page: Page, start: int) -> bool:
+def follows_list_controls(page: Page, start: int, floor: int = 0) -> bool:
+    """Controls before the offset `floor` belong to an earlier list."""
     text = page.text
-    if words.pattern("lists", "controls").search(text.lower, max(start - _CONTROL_REACH // 3, 0), start):
+    if words.pattern("lists", "controls").search(text.lower, max(start - _CONTROL_REACH // 3, floor), start):
         return True
     return any(
-        0 <= start - text.span(menu)[0] <= _CONTROL_REACH and _sorts(menu) for menu in page.elements("select")[:20]
+        max(start - _CONTROL_REACH, floor) <= text.span(menu)[0] <= start and _sorts(menu)
+        for menu in page.elements("select")[:20]
     )
 
 

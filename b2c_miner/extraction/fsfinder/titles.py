@@ -24,6 +24,7 @@ _OTHER_NAMES = frozenset({
     "compare", "wishlist",
 })  # fmt: skip
 _ELLIPSES = ("...", "…", "..")
+_SHORT = 25
 _MAX_LENGTH = 300
 _MAX_CELLS = 60
 
@@ -55,9 +56,9 @@ def read_titles(grid: Grid) -> list[Title | None]:
     for winner in filter(None, chosen):
         shares[winner.slot.key] += 1 / len(chosen)
     titles: list[Title | None] = []
-    for row, winner, marks, (names, _) in zip(grid.rows, chosen, marked, hints, strict=True):
+    for row, winner, marks, (names, slug) in zip(grid.rows, chosen, marked, hints, strict=True):
         if winner and (marks[winner] + totals[winner.column] > 1.5 or not names):
-            cells = _whole(row, winner)
+            cells = _whole(row, winner) or _with_prefix(row, winner, names, slug)
             titles.append(Title(_untruncated(_without_price(row, cells), names), cells, shares[winner.slot.key]))
         else:
             titles.append(Title(names[0], []) if names else None)
@@ -124,15 +125,26 @@ def _length_of_amounts(row: Row, cell: Cell) -> int:
 
 
 def _whole(row: Row, winner: Cell) -> list[Cell]:
-    """A heading or a link may hold the name in two or three parts, such as brand and model."""
+    """A heading or a link may hold the name in two or three parts, such as brand and model. Else empty."""
     box = next((node for node in (winner.element, *islice(winner.element.iterancestors(), 2)) if _is_box(node)), None)
     if box is None:
-        return [winner]
+        return []
     start, end = row.tile.text.span(box)
     inside = [cell for cell in row.cells if start <= cell.start < end]
     if len(inside) == 1 or len(inside) > 3 or any(cell.has_amount for cell in inside):
-        return [winner]
+        return []
     return [cell for cell in inside if cell is winner or _is_part(cell, winner)]
+
+
+def _with_prefix(row: Row, winner: Cell, names: list[str], slug: set[str]) -> list[Cell]:
+    """ "Resealable bag" says too little, if the picture or the address also has the word from the line above."""
+    index = row.cells.index(winner)
+    before = row.cells[index - 1]
+    if not index or len(winner.text) >= _SHORT or before.has_amount or not _is_part(before, winner):
+        return [winner]
+    found = set(_WORD.findall(before.text.lower()))
+    is_confirmed = bool(found) and found <= slug.union(_WORD.findall(" ".join(names).lower()))
+    return [before, winner] if is_confirmed else [winner]
 
 
 def _is_box(element: HtmlElement) -> bool:
@@ -147,7 +159,7 @@ def _is_part(cell: Cell, winner: Cell) -> bool:
     names = cell.slot.names[0] if cell.slot.names else frozenset()
     if cell.start < winner.start and not names.isdisjoint(("brand", "manufacturer", "name")):
         return True
-    is_short = len(winner.text) < 25
+    is_short = len(winner.text) < _SHORT
     return is_short and names.isdisjoint(_OTHER_NAMES) and not cell.is_constant
 
 

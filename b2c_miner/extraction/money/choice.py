@@ -42,7 +42,8 @@ def choose_prices(page: Page, amounts: Sequence[Amount]) -> Prices:
     plain = [amount for amount in plain if amount.value not in explained] or plain
     plain = _without_saving(plain, former)
     price = plain[0]
-    if not former and label_of(page, price) is not Label.UNIT and (rival := _rival(page, plain)):
+    rival = _rival(page, plain) or _distant_rival(page, plain, labelled.get(Label.SAVING, []))
+    if rival and not former and label_of(page, price) is not Label.UNIT:
         price, higher = sorted((price, rival), key=lambda amount: amount.value)
         former = [higher]
     return Prices(price, next((was for was in former if _is_former(was, price, plain)), None))
@@ -96,6 +97,17 @@ def _rival(page: Page, plain: list[Amount]) -> Amount | None:
     # Words such as "incl. VAT" after the last amount may speak of the pair, unless tax is just what parts the two.
     is_singled_out = is_stated_price(page, high) and not is_stated_price(page, low)
     return None if is_singled_out and (high is first or tax_rate(low, high)) else second
+
+
+def _distant_rival(page: Page, plain: list[Amount], savings: list[Amount]) -> Amount | None:
+    """Far apart, as around a tooltip, they are a pair if the saving is their difference or the lower is called new."""
+    first = plain[0]
+    for other in plain[1:4]:
+        is_explained = any(saving.value == abs(first.value - other.value) for saving in savings)
+        is_new = is_reduction(first, other) and is_stated_price(page, other) and not is_stated_price(page, first)
+        if is_explained or is_new:
+            return other
+    return None
 
 
 def tax_rate(net: Amount, gross: Amount) -> int | None:

@@ -45,7 +45,7 @@ _NAMES = {
 }
 _NAME_SETS = [(frozenset(name.split("+")), label) for label, names in _NAMES.items() for name in names.split()]
 _CURRENT_NAMES = frozenset({"current", "now", "final", "special", "actual", "new", "incl", "including", "inc"})
-_STATE_CLASS = re.compile(r"(?:^|[-_])(?:has|with|is|no|show|on)[-_]|:")
+_STATE_CLASS = re.compile(r"(?:^|[-_])(?:has|with|is|no|show|on|and|free)[-_]|:|[a-z]And[A-Z]")
 _EVEN_IF_STRUCK = (Label.UNIT, Label.INSTALMENT, Label.SHIPPING, Label.NET)
 _NAMED_LEVELS = 4
 _REACH = 44
@@ -100,6 +100,8 @@ def _judge(page: Page, amount: Amount, name_end: int = 0) -> Label | None:
         return Label.WAS
     if said := said_before or said_after:
         return said
+    # A box with a picture is a whole tile, whose classes tell of the product: "shipping-taxable", "category-old".
+    boxes = [box for box in boxes if box is amount.element or next(box.iter("img"), None) is None]
     names = (box.get(attribute) for box in boxes for attribute in ("class", "id", "data-testid", "data-price-type"))
     return next((label for name in names if name and (label := _label_named(name))), None)
 
@@ -199,7 +201,7 @@ def _label_after(after: str) -> Label | None:
 
 @lru_cache(maxsize=4096)
 def _label_named(names: str) -> Label | None:
-    """Classes such as "has-old-price" describe the box's state, not what it holds."""
+    """Classes such as "has-old-price" and "price-and-shipping" do not say what this one amount is."""
     for name in reversed(names.split()):
         parts = name_words(name)
         if _STATE_CLASS.search(name):

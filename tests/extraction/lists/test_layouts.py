@@ -57,6 +57,11 @@ REGULAR = {
     '</span></span> <span class="price-excluding-tax"><span class="price">€{net}</span></span></li>]</ol>',
     "Shopware": f'<div>[<div class="product-box">{LINK}{PICTURE}</a>{LINK}{{name}}</a><p class="product-price-unit">'
     'Inhalt: 0.5 Liter (300,00 €* / 1 Liter)</p><span class="product-price">{whole},{cents} €*</span></div>]</div>',
+    "a box named for shipping": f'<div>[<div class="shipping-taxable">{LINK}{PICTURE}{{name}}</a>'
+    '<div class="product-price-and-shipping"><span class="price">{whole},{cents} €</span></div></div>]</div>',
+    "a misleading class": f'<ul>[<li>{LINK}{PICTURE}{{name}}</a><p class="credit">€{{whole}}.{{cents}}</p></li>]</ul>',
+    "two halves with one link": f"<div>[<div><p>{LINK}{PICTURE}{{name}}</a> €{{whole}}.{{cents}}</p>"
+    f"<p>{LINK}{PICTURE}Buy for</a> €{{whole}}.{{cents}}</p></div>]</div>",
     "an instalment before the price": f"<ul>[<li>{PICTURE}{LINK}{{name}}</a><p>10x de €{{cents}}.50</p>"
     "<p>ou €{whole}.{cents}</p></li>]</ul>",
 }
@@ -79,6 +84,8 @@ REDUCED = {
     "an old price with no symbol": SALE % "<del>{was}</del> <b>{whole},{cents} €</b>",
     "tax included, said once": SALE % "<p>€{whole}.{cents} €{was}.00 incl. VAT</p>",
     "a saving in an unknown language": SALE % "<p>Okoa €{saving}</p><p>€{whole}.{cents}</p><p>€{was}.00</p>",
+    "a tooltip between them": SALE % "<p>€{was}.00</p><p>This is what the item cost when it was launched.</p>"
+    "<p>€{whole}.{cents}</p><p>You save €{saving}</p>",
     "a percentage ties them": SALE
     % "<p>€{was}.00</p><p>-{percent}% until the end of this very month</p><p>€{whole}.{cents}</p>",
     "struck, as the lowest recent price": SALE

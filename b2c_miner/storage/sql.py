@@ -3,10 +3,21 @@
 import json
 import re
 from importlib.resources import files
+from typing import TYPE_CHECKING, Any
 
-from psycopg2.extras import NamedTupleCursor
+from psycopg2 import extensions, extras
 
-Cursor = NamedTupleCursor
+if TYPE_CHECKING:
+
+    class Cursor(extensions.cursor):
+        """Its rows are named tuples, whose fields only the query knows."""
+
+        def fetchone(self) -> Any: ...
+        def fetchall(self) -> list[Any]: ...
+        def __next__(self) -> Any: ...
+
+else:
+    Cursor = extras.NamedTupleCursor
 
 QUERY_NAME = re.compile(r"^-- name: (\w+)\n", re.MULTILINE)
 ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")

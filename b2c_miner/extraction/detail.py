@@ -13,7 +13,8 @@ from b2c_miner.extraction.fields.description import read_description
 from b2c_miner.extraction.fields.evidence import detail_evidence
 from b2c_miner.extraction.fields.gallery import read_images
 from b2c_miner.extraction.fields.options import Option, explain, probability
-from b2c_miner.extraction.fields.price import Price, price_options, read_currency, read_list_price, read_price
+from b2c_miner.extraction.fields.price import price_options, read_currency, read_list_price, read_price
+from b2c_miner.extraction.fields.price_tags import Price
 from b2c_miner.extraction.fields.rating import read_rating, read_review_count
 from b2c_miner.extraction.fields.seller import read_seller
 from b2c_miner.extraction.fields.shipping import read_delivery_time, read_return_policy, read_shipping_cost

@@ -7,6 +7,8 @@ from functools import cache
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from lxml.html import HtmlElement
+
 from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields import terms
 from b2c_miner.extraction.page import Page
@@ -42,11 +44,8 @@ def is_policy_url(url: str, anchor_text: str = "") -> bool:
 
 def read_policies(page: Page) -> Policies:
     """Only what holds for every order: delivery that is free above some total is not free."""
-    sentences = [
-        sentence
-        for sentence in terms.sentences_on_terms(page, *_content(page))
-        if next(page.text.element_at(sentence.start).iterancestors("nav", "footer"), None) is None
-    ]
+    found = terms.sentences_on_terms(page, *_content(page))
+    sentences = [sentence for sentence in found if not _is_in_a_menu(page.text.element_at(sentence.start))]
     cost = terms.shipping_cost_in(page, sentences)
     time, returns = terms.delivery_time_in(sentences), terms.return_policy_in(sentences)
     written = money.parse_money(cost.raw) if cost and cost.value else None
@@ -62,6 +61,10 @@ def _content(page: Page) -> tuple[int, int]:
     """From the heading on, since the banners above it advertise the best case."""
     headings = (page.text.span(heading) for heading in page.elements("h1"))
     return next((end for start, end in headings if end > start), 0), len(page.text.string)
+
+
+def _is_in_a_menu(element: HtmlElement) -> bool:
+    return any(node.tag in ("nav", "footer") for node in (element, *element.iterancestors()))
 
 
 def _names_terms(name: str) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import b2c_miner
+from b2c_miner.demo import serve
 from b2c_miner.extraction import Page
 from b2c_miner.extraction.detail import READERS, detail_candidates
 
@@ -69,3 +70,15 @@ def test_two_prices_with_nothing_to_tell_them_apart_lower_the_confidence():
 
     apart = "<p>Seat of oiled oak on three legs, for the kitchen or the workshop.</p>"
     assert confidence(f"<p>£40.00</p>{apart}<p>£55.00</p>") < confidence("<p>£40.00</p>") - 0.1
+
+
+@pytest.mark.parametrize("name", ["norvane", "brightcart", "ohmstead", "pennywatt"])
+def test_the_demo_shops_pages_give_what_the_shops_sell(name):
+    with serve([name]) as web:
+        site = web[name]
+        for offer in site.offers()[::5]:
+            (record,) = b2c_miner.extract(site.get(offer.path).body.decode(), url=offer.url).records
+            assert (record.title, record.price, record.currency) == (offer.title, offer.price, "EUR")
+            assert record.list_price == (offer.was or None)
+            assert (record.availability == "in_stock") == offer.in_stock
+            assert offer.fields.items() <= record.attributes.items()

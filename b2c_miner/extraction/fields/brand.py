@@ -22,6 +22,7 @@ _BRAND_PATH = re.compile(
     r"(?:brands?|manufacturers?|vendors?|designers?|marken?|marques?|marcas?|hersteller|merken?|producent|marka)(?:_id)?[/=?]",
 )
 _BRAND_IN_CODE = re.compile(r"""rand(?:_?[nN]ame)?["']?\s?[:=]\s?["']([^"'\\<>{}]{2,40})["']""")
+_TRAILER = re.compile(r"[ -](?:store|items|products)$", re.IGNORECASE)
 _NO_BRAND = frozenset({"n/a", "none", "null", "undefined", "default", "unknown", "other", "my store", "-"})
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _MAX_LENGTH = 50
@@ -42,7 +43,11 @@ def brand_options(page: Page) -> list[Option[str]]:
         is_named = brand in names[1] or not page.title or not is_a_guess
         option.weigh(1.5, "the title begins with it", is_named and any(name.startswith(brand) for name in names))
         option.weigh(0.7, "the title has it", brand in names[0])
-        option.weigh(-5.0, "the whole title", brand == names[0] or (is_a_guess and len(brand) > 0.7 * len(names[0])))
+        option.weigh(
+            -5.0,
+            "the whole title",
+            brand == names[0] or (is_a_guess and brand in names[0] and len(brand) > 0.7 * len(names[0])),
+        )
     return options
 
 
@@ -56,9 +61,9 @@ def read_brand_url(page: Page) -> Option[str] | None:
         return None
     name, own_host = _squeezed(brand.value), _host(page.url)
     for maker in (maker for product in stated_on(page).products for maker in product.children("brand", "manufacturer")):
-        for url in filter(None, map(page.absolute, maker.texts("url", "sameAs"))):
-            if _host(url) != own_host and (_bears(url, name) or _is_home_page(url)):
-                return Option(url, maker.method, url)
+        for stated in filter(None, map(page.absolute, maker.texts("url", "sameAs"))):
+            if _host(stated) != own_host and (_bears(stated, name) or _is_home_page(stated)):
+                return Option(stated, maker.method, stated)
     for link, href in _links(page):
         if "//" not in href[:8] or own_host in href[: len(own_host) + 14] or not (url := page.absolute(href)):
             continue
@@ -144,7 +149,7 @@ def _without_lead_in(text: str) -> str:
     lead_in = words.pattern("product", "by").match(lower(text))
     if not lead_in or not text[lead_in.end() :].strip():
         return text
-    return text[lead_in.end() :].strip().removesuffix(" Store").removesuffix("-Store")
+    return _TRAILER.sub("", text[lead_in.end() :].strip())
 
 
 def _may_be_a_brand(name: str) -> bool:

@@ -12,7 +12,6 @@ from b2c_miner.extraction import words
 from b2c_miner.extraction.fields.layout import Layout, layout_of
 from b2c_miner.extraction.fields.shown import shown_text
 from b2c_miner.extraction.page import Page, per_page
-from b2c_miner.extraction.styles import is_hidden
 from b2c_miner.extraction.text import lower
 
 _BUY_NAME = re.compile(
@@ -43,7 +42,12 @@ def buy_buttons(page: Page) -> list[BuyButton]:
     layout = layout_of(page)
     buttons = [
         BuyButton(
-            element, label, page.text.span(element)[0], is_hidden(page, element), is_disabled(element), _says_buy(label)
+            element,
+            label,
+            page.text.span(element)[0],
+            layout.is_unseen(element),
+            is_disabled(element),
+            _says_buy(label),
         )
         for element, label in (dict(_controls(layout)) | dict(_worded(layout))).items()
         if element in page.text.run_ranges and not layout.elsewhere(element)
@@ -99,6 +103,8 @@ def _is_named_to_buy(control: HtmlElement) -> bool:
 def _says_buy(label: str) -> bool:
     """ "Buy" orders the product; "Buy gift cards for your friends" and "Verified purchase" do not."""
     match = words.pattern("stock", "buy").search(lower(label)) if len(label) <= _MAX_LABEL else None
-    if match is None or " " in match[0]:
-        return match is not None
+    if match is None or words.pattern("stock", "not_buy").search(lower(label)):
+        return False
+    if " " in match[0]:
+        return True
     return len(match[0]) >= 0.4 * len(label) and not (label[: match.start()].strip().isalpha() and label.isascii())

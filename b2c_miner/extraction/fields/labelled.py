@@ -14,7 +14,7 @@ from b2c_miner.extraction.text import BREAK
 
 _FIELDS = ("gtin", "mpn", "model", "sku", "brand", "seller", "condition")
 _AFTER_LABEL = r"(?P<mark>(?:[\s.\u200e\u200f]{0,4}(?:[:：#№]|n[°º]))+|\.?(?=\s))[\s\u200e\u200f]{0,4}"
-_VALUE = re.compile(r"[^\n\t\x1f|]{1,80}(?=[\n\t\x1f|])")
+_VALUE = re.compile(r"[^\n\t\x1f|•]{1,80}(?=[\n\t\x1f|•])")
 _NEXT_LABEL = re.compile(r"(?:[,;]| [/•·-])? [^\s:]+ ?[:：].*")
 _MAX_LABELS = 150
 
@@ -39,19 +39,19 @@ def labelled(page: Page, field: str) -> list[Labelled]:
 def _labelled_on(page: Page) -> list[Labelled]:
     text, layout = page.text, layout_of(page)
     found = []
-    for match in islice(_labels().finditer(text.lower, max(layout.start - 1500, 0)), _MAX_LABELS):
-        value = _VALUE.match(text.string, match.end())
+    for match in islice(_labels().finditer(text.lower, max(layout.start - 4000, 0)), _MAX_LABELS):
+        value = _VALUE.match(text.string, at := match.end("gap"))
         holder = text.element_at(match.start("label"))
         if not value or layout.elsewhere(holder):
             continue
-        element = text.element_at(match.end())
+        element = text.element_at(at)
         is_explicit = bool(match["mark"].strip(". ")) or _is_row(page, holder, element)
-        is_next_line = BREAK in match[0][1:]
+        is_next_line = BREAK in match["gap"]
         if value[0].rstrip().endswith((":", "：")) or (is_next_line and not is_explicit):
             continue
         field = next(field for field in _FIELDS if words.pattern("product", field).fullmatch(match["label"]))
         shown = _NEXT_LABEL.sub("", value[0]).strip(" \u200e\u200f,;")
-        found.append(Labelled(field, match["label"], shown, element, match.end(), is_explicit))
+        found.append(Labelled(field, match["label"], shown, element, at, is_explicit))
     return found
 
 
@@ -74,4 +74,4 @@ def _is_row(page: Page, label: HtmlElement, value: HtmlElement) -> bool:
 @cache
 def _labels() -> re.Pattern[str]:
     labels = words.expression(word for field in _FIELDS for word in words.words("product", field))
-    return re.compile(rf"[\n\t\x1f|(] ?(?P<label>{labels}){_AFTER_LABEL}")
+    return re.compile(rf"[\n\t\x1f|(•·] ?(?P<label>{labels})(?=(?P<gap>{_AFTER_LABEL}))")

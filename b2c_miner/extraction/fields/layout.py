@@ -4,14 +4,14 @@ import re
 import weakref
 from bisect import bisect_left, bisect_right
 from functools import lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate, islice, takewhile
 
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields.title import title_elements
 from b2c_miner.extraction.page import Page, per_page
-from b2c_miner.extraction.styles import name_words
+from b2c_miner.extraction.styles import is_hidden, name_words
 from b2c_miner.extraction.text import BREAK
 
 IN_A_TILE = "in another product's tile"
@@ -26,6 +26,7 @@ _ELSEWHERE_PAIRS = re.compile(
 )
 # Blog software lists a product's categories and tags among its classes, and a "recommended" price is its own.
 _HARMLESS_CLASS = re.compile(r"(?<!\S)(?=\S*(?:_cat-|_tag-|category-|has-|with-|no-|[pP]rice))\S+")
+_POP_UP = re.compile(r"(?:modal|pop-?up|popover|drawer|offcanvas)(?:[-_]+(?:content|body|dialog|inner))?(?!\S)")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)
 _MAX_TILE_LENGTH = 700
 _MAX_TILE_AMOUNTS = 4
@@ -39,8 +40,9 @@ def layout_of(page: Page) -> "Layout":
 class Layout:
     def __init__(self, page: Page) -> None:
         self.page: Page = weakref.proxy(page)  # the page holds its layout, and a cycle would keep the tree alive
-        self.heading, *copies = title_elements(page) or [None]
-        self._copies = [page.text.span(copy)[0] for copy in copies if copy is not None]
+        headings = title_elements(page)
+        self.heading = headings[0] if headings else None
+        self._copies = [page.text.span(copy)[0] for copy in headings[1:]]
         self.start, self.end = page.text.span(self.heading) if self.heading is not None else (0, 0)
         lineage = [self.heading, *self.heading.iterancestors()] if self.heading is not None else [page.root]
         self._spine = {*lineage, *page.root.iterchildren("body")}
@@ -94,6 +96,11 @@ class Layout:
             verdict = self._verdicts[step] = verdict or self._judge(step)
         return verdict
 
+    def is_unseen(self, element: HtmlElement) -> bool:
+        """Hidden, or in a pop-up that opens only on a click."""
+        outside = takewhile(lambda node: node not in self._spine, (element, *element.iterancestors()))
+        return is_hidden(self.page, element) or any(map(_is_pop_up, outside))
+
     def leads_away(self, link: HtmlElement) -> str | None:
         """The other page that a link leads to."""
         address = _address(self.page, link.get("href"))
@@ -126,10 +133,14 @@ class Layout:
     def _is_headed_as_related(self, node: HtmlElement) -> bool:
         text = self.page.text
         first, last = text.run_ranges[node]
-        if last - first <= 2 or not _announces_others(text.runs[first]) or text.owners[first].tag in ("a", "button"):
+        heading = text.owners[first]
+        if last - first <= 2 or not _announces_others(text.runs[first]) or heading.tag in ("a", "button"):
             return False
-        # "Recommended retail price" is followed by its amount, a heading by a product's name.
-        return not self._has_amount(text.starts[first], text.starts[first + 1] + 1)
+        # "Recommended retail price" is followed by its amount. And a column may open with a block of other
+        # products, whole in itself, and go on with the offer.
+        end = next((end for child in node if (end := text.span(child)[1]) > text.starts[first]), 0)
+        is_priced = self._has_amount(text.starts[first], max(end * (heading is not node), text.starts[first + 1] + 1))
+        return not is_priced and not is_hidden(self.page, heading)
 
     def _is_tile(self, node: HtmlElement) -> bool:
         """It presents another page with a picture and a name, or it is one of a row of priced links."""
@@ -193,9 +204,18 @@ def _is_named_elsewhere(names: str | None) -> bool:
     return not _ELSEWHERE_WORDS.isdisjoint(name_words(names)) or bool(_ELSEWHERE_PAIRS.search(names.lower()))
 
 
+def _is_pop_up(node: HtmlElement) -> bool:
+    return node.tag == "dialog" or node.get("role") in ("dialog", "tooltip") or _names_a_pop_up(node.get("class"))
+
+
+@lru_cache(maxsize=4096)
+def _names_a_pop_up(names: str | None) -> bool:
+    return bool(names and _POP_UP.search(_HARMLESS_CLASS.sub("", names[:300]).lower()))
+
+
 @lru_cache(maxsize=1024)
 def _announces_others(run: str) -> bool:
-    return len(run) < 80 and bool(words.pattern("product", "related").search(run.lower()))
+    return len(run) < 80 and not run.endswith(".") and bool(words.pattern("product", "related").search(run.lower()))
 
 
 def _is_furniture(node: HtmlElement) -> bool:
@@ -206,7 +226,8 @@ def _is_furniture(node: HtmlElement) -> bool:
 
 
 def _beside(node: HtmlElement) -> tuple[HtmlElement, ...]:
-    return *islice(node.itersiblings(node.tag), 2), *islice(node.itersiblings(node.tag, preceding=True), 2)
+    nearest = (*islice(node.itersiblings("*"), 3), *islice(node.itersiblings("*", preceding=True), 3))
+    return tuple(other for other in nearest if other.tag == node.tag)
 
 
 def _first_class(element: HtmlElement) -> list[str]:

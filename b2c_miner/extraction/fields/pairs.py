@@ -17,6 +17,7 @@ _COLONS = (":", "：")
 _NAME_AND_VALUE = re.compile(r"[-•*·✔ ]*([^:：.!?]{2,40}?) ?(?:: |：)(.+)")
 _EDGES = " :：\u200e\u200f\u200b"
 _CELLS = frozenset({"td", "th", "dt", "dd"})
+_NO_NAMES = _CELLS | {"a", "button"}
 _HINT = re.compile(r"tooltip|popover|hint|help", re.IGNORECASE)
 
 
@@ -41,12 +42,16 @@ class Pair:
 Group = tuple[Shape, object]
 
 
-def pairs_on(page: Page, start: int) -> dict[Group, list[Pair]]:
-    """From an offset in the rendered text onwards."""
+def pairs_on(page: Page, start: int, end: int) -> dict[Group, list[Pair]]:
+    """Between two offsets in the rendered text."""
     text = page.text
     groups: dict[Group, list[Pair]] = {}
-    for group, pair in (*_table_pairs(page), *_listed_pairs(page), *_free_pairs(text, text.run_at(start))):
-        if pair.start >= start and 0 < len(pair.name) <= MAX_NAME and 0 < len(pair.value) <= MAX_VALUE:
+    for group, pair in (
+        *_table_pairs(page),
+        *_listed_pairs(page),
+        *_free_pairs(text, text.run_at(start), text.run_at(end)),
+    ):
+        if start <= pair.start < end and 0 < len(pair.name) <= MAX_NAME and 0 < len(pair.value) <= MAX_VALUE:
             groups.setdefault(group, []).append(pair)
     return groups
 
@@ -59,10 +64,9 @@ def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
             continue
         cells = [cell for cell in row.iterchildren("td", "th") if len(set(text.span(cell))) == 2]
         table = row.getparent()
-        is_header = (
-            table is None or table.tag == "thead" or (all(cell.tag == "th" for cell in cells) and row is table[0])
-        )
-        if is_header or next(row.iterdescendants("tr"), None) is not None:
+        if table is None or table.tag == "thead" or row.find(".//tr") is not None:
+            continue
+        if row is table[0] and all(cell.tag == "th" for cell in cells):
             continue
         names = cells[::2]
         is_doubled = len(cells) == 4 and all(_is_marked_as_name(text, cell) for cell in names) and cells[1].tag == "td"
@@ -84,19 +88,24 @@ def _listed_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
             yield (Shape.TABLE, _style(term)), pair
 
 
-def _free_pairs(text: RenderedText, first: int) -> Iterator[tuple[Group, Pair]]:
+def _free_pairs(text: RenderedText, first: int, last: int) -> Iterator[tuple[Group, Pair]]:
     """Rows of any other elements, and lines of the form "Name: value"."""
     runs, owners, ranges = text.runs, text.owners, text.run_ranges
     taken: dict[HtmlElement, int] = {}  # where the last value in each row ends: a value is not the next name
-    for index in range(max(first, 0), len(runs) - 1):
+    for index in range(max(first, 0), min(last, len(runs) - 1)):
         run, cell = runs[index], owners[index]
         if (":" in run or "：" in run) and (line := _line_pair(text, index)):
             yield (Shape.COLON, _list_around(cell)), line
             continue
-        if len(run) > MAX_NAME or cell.tag == "a" or ranges[cell] != (index, index + 1):
+        if (
+            not 1 < len(run) <= MAX_NAME
+            or run[0].isdigit()
+            or cell.tag in _NO_NAMES
+            or ranges[cell] != (index, index + 1)
+        ):
             continue
         cell, row = _name_cell(text, index)
-        if row is None or cell.tag in _CELLS or cell.tag == "a" or text.starts[index] < taken.get(row, 0):
+        if row is None or cell.tag in _NO_NAMES or text.starts[index] < taken.get(row, 0):
             continue
         if end := _end_of_value(text, cell, row):
             taken[row] = end
@@ -197,7 +206,7 @@ def _table_style(part: HtmlElement) -> object:
     table = part if part.tag == "table" else next(part.iterancestors("table"), part)
     if table.get("class"):
         return table.get("class"), [table, *islice(table.iterancestors(), 2)][-1]
-    return table.getparent() if table.find("caption") is not None else table
+    return table.getparent() if table[0].tag == "caption" else table
 
 
 def _list_around(element: HtmlElement) -> HtmlElement | None:

@@ -40,6 +40,7 @@ def former_price(page: Page, price: Amount) -> Amount | None:
         return None
     higher.sort(key=lambda one: (not is_struck(page, one.element), abs(one.start - price.start)))
     labels = {one: money.label_of(page, one) for one in near}
+    labels |= {one: Label.OTHER for one, label in labels.items() if label is Label.PRICE and is_an_aside(page, one)}
     labelled = [one for one in higher if labels[one] is Label.WAS and not _has_nearer_price(one, price, labels)]
     unlabelled = [one for one in higher if labels[one] is Label.PRICE]
     if confirmed := [one for one in (*labelled, *unlabelled) if _saving_agrees(page, one, price, labels)]:
@@ -50,6 +51,13 @@ def former_price(page: Page, price: Amount) -> Amount | None:
     is_pair = chosen.price and chosen.price.value == price.value and chosen.list_price in unlabelled
     was = chosen.list_price if is_pair else None
     return was if was and was.value <= price.value * _MAX_UNLABELLED else None
+
+
+def is_an_aside(page: Page, amount: Amount) -> bool:
+    """The second amount in "$220 ($73.33 each)"."""
+    lead = max(amount.start - 4, 0)
+    is_opened = page.text.string[lead : amount.start].rstrip().endswith(("(", "（"))
+    return is_opened and any(one.end >= lead - 2 for one in money.amounts_between(page, lead - 30, lead))
 
 
 def _has_nearer_price(was: Amount, price: Amount, labels: dict[Amount, Label]) -> bool:

@@ -9,7 +9,6 @@ from b2c_miner.extraction.fields.price import read_price
 from b2c_miner.extraction.fields.stated import stated_amount, stated_on
 from b2c_miner.extraction.markup import Item
 from b2c_miner.extraction.page import Page, per_page
-from b2c_miner.extraction.styles import is_hidden
 
 
 def read_shipping_cost(page: Page) -> Option[Decimal] | None:
@@ -50,7 +49,7 @@ def _sentences(page: Page) -> list[terms.Sentence]:
     layout = layout_of(page)
     found = terms.sentences_on_terms(page, *layout.offer_span())
     placed = ((sentence, page.text.element_at(sentence.start)) for sentence in found)
-    return [sentence for sentence, element in placed if not (layout.elsewhere(element) or is_hidden(page, element))]
+    return [sentence for sentence, element in placed if not (layout.elsewhere(element) or layout.is_unseen(element))]
 
 
 def _parts(page: Page, *path: str) -> list[Item]:

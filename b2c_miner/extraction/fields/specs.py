@@ -36,7 +36,7 @@ _MEASURE = re.compile(
 def spec_options(page: Page) -> list[Option[list[Pair]]]:
     layout = layout_of(page)
     options = []
-    for (shape, _), found in pairs_on(page, max(layout.start - 300, 0)).items():
+    for (shape, _), found in pairs_on(page, max(layout.start - 300, 0), layout.footer).items():
         if len(found) > (shape is Shape.BOXES) and (pairs := [one for one in found if not layout.elsewhere(one.cell)]):
             options.append(_weighed(layout, shape, pairs))
     return options
@@ -69,7 +69,7 @@ def _stated(page: Page) -> dict[str, Option[str]]:
 
 
 def _is_spec(pair: Pair) -> bool:
-    return bool(_HAS_WORD.search(pair.name)) and pair.name != pair.value and not pair.name.endswith(("?", "!"))
+    return bool(_HAS_WORD.search(pair.name)) and pair.name != pair.value and not pair.name.endswith("!")
 
 
 def _is_about_the_order(pair: Pair) -> bool:
@@ -98,7 +98,7 @@ def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pai
     option.weigh(-4.0 * share(lambda pair: not _is_spec(pair) or pair.name[0].isdigit()), "names that are not names")
     option.weigh(-4.0 * share(lambda pair: _is_priced(page, pair)), "amounts of money")
     option.weigh(-2.5 * share(lambda pair: len(pair.value) > 100), "prose")
-    option.weigh(-2.5 * share(lambda pair: pair.name.count(" ") > 4), "long names")
+    option.weigh(-2.5 * share(lambda pair: pair.name.count(" ") > 4 or "?" in pair.name), "long names or questions")
     option.weigh(-1.5, "headings for names", pairs[0].cell.tag in _HEADINGS)
     option.weigh(
         -5.0 * (1 - len({pair.name for pair in pairs}) / len({(pair.name, pair.value) for pair in pairs})),

@@ -10,7 +10,6 @@ from lxml.html import HtmlElement
 from b2c_miner.extraction import words
 from b2c_miner.extraction.fields.buttons import is_disabled
 from b2c_miner.extraction.fields.layout import Layout, names_of
-from b2c_miner.extraction.styles import is_hidden
 from b2c_miner.extraction.text import lower
 from b2c_miner.record import Availability
 
@@ -38,7 +37,7 @@ def statements(layout: Layout, prices: list[int]) -> Iterator[tuple[Availability
     for match in (match for span in spans for match in islice(_phrases().finditer(text.lower, *span), 40)):
         index = text.run_at(match.start())
         run, element = text.runs[index], text.owners[index]
-        if len(run) > _MAX_STATEMENT or "?" in run or is_hidden(layout.page, element) or layout.elsewhere(element):
+        if len(run) > _MAX_STATEMENT or "?" in run or layout.is_unseen(element) or layout.elsewhere(element):
             continue
         state = _state_of(match[0], text.lower[text.starts[index] : match.start()])
         by_price = (1 / (1 + abs(layout.lines_between(at, match.start())) / 12) for at in prices)
@@ -51,9 +50,9 @@ def statements(layout: Layout, prices: list[int]) -> Iterator[tuple[Availability
             yield state, weight * _force(layout, index, match[0], state), run
 
 
-def says_gone(layout: Layout) -> bool:
-    """The shop has stopped selling the product."""
-    return any(weight >= 1.5 and _says("gone", run) for _, weight, run in statements(layout, []))
+def says_sold_out(layout: Layout, key: str = Availability.OUT_OF_STOCK) -> bool:
+    """Close to the title, in the words under `key`: "gone" has those for a product that will not be back."""
+    return any(weight >= 1.5 and _says(key, run) for _, weight, run in statements(layout, []))
 
 
 def _force(layout: Layout, index: int, phrase: str, state: Availability) -> float:
@@ -75,7 +74,8 @@ def _is_about_something_else(layout: Layout, index: int) -> bool:
     """One size, one branch, a picture, or the page that a link leads to."""
     text = layout.page.text
     run, element = text.runs[index], text.owners[index]
-    before = text.runs[index - 1] if len(text.runs[index - 1]) < 25 else ""
+    above = text.runs[index - 1]
+    before = above if len(above) < 25 and not stock_of_text(above) else ""  # a label, such as "Pickup:"
     if _says("in_store", f"{before} {run}") and "online" not in lower(run):
         return True
     if (len(run) < 50 and _says("aside", run)) or not names_of(element, 2).isdisjoint(_CHOICE_NAMES):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from urllib.parse import unquote
 
 from lxml.html import HtmlElement
@@ -53,8 +53,8 @@ def _below_the_brand(page: Page, leader: Option[Title]) -> Option[Title] | None:
     heading, text = leader.value.element, page.text
     if heading is None or len(words_of(leader.raw)) > 4:
         return None
-    index = text.run_ranges[heading][1]
-    index += text.runs[index : index + 1] == [leader.raw]  # a copy for small screens
+    after = text.run_ranges[heading][1]
+    index = after + len(list(takewhile(leader.raw.__eq__, text.runs[after : after + 3])))  # past copies for phones
     link = heading.find(".//a")
     leads_away = link is not None and page.absolute(link.get("href")) not in (None, page.url)
     if index >= len(text.runs) or not (

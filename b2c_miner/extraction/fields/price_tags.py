@@ -1,0 +1,168 @@
+"""How much each amount that a page shows looks like the price tag of its own product."""
+
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+from heapq import nlargest
+from itertools import islice
+
+from b2c_miner.extraction import money, words
+from b2c_miner.extraction.fields.buttons import buy_buttons
+from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
+from b2c_miner.extraction.fields.options import VISIBLE, Option, best
+from b2c_miner.extraction.fields.reductions import former_price, is_an_aside, neighbours
+from b2c_miner.extraction.fields.stock_words import says_sold_out
+from b2c_miner.extraction.money import Amount, Label
+from b2c_miner.extraction.money.labels import is_stated_price
+from b2c_miner.extraction.money.scan import PRICE_NAMES
+from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.styles import is_struck
+
+ENOUGH = 2.5
+_CONVINCING = 6.0
+_STALE_LOW, _STALE_HIGH = Decimal("0.6"), Decimal("1.3")
+_MARKUP_AGREES = 3.0
+_MAX_WEIGHED = 40
+_PROSE_LENGTH = 60
+# A "regular price" with no sale, or a price per kilo, may be the only one that a page shows.
+_LABEL_WEIGHTS = {Label.PRICE: 0.0, Label.NET: -2.0, Label.WAS: -2.0, Label.UNIT: -2.5, Label.CONDITIONAL: -3.5}
+_SIDE_NAMES = frozenset({"warranty", "protection", "insurance", "addon", "addons", "accessory", "bundle", "subtotal"})
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    value: Decimal
+    shown: Amount | None = None
+
+
+Tags = dict[Amount, Option[Price]]
+
+
+def weigh_amounts(page: Page, stated: set[Decimal]) -> list[Option[Price]]:
+    """In page order, without those of other products. `stated` holds the prices that the markup gives."""
+    layout = layout_of(page)
+    amounts = [amount for amount in money.amounts_on(page) if amount.value]
+    likeliest = nlargest(_MAX_WEIGHED, amounts, key=lambda one: layout.nearness(one.start) + (one.value in stated) / 2)
+    own = sorted((one for one in likeliest if not layout.elsewhere(one.element)), key=lambda one: one.start)
+    repeats = Counter(amount.value for amount in own)
+    tags = {amount: _weighed(layout, amount, repeats[amount.value]) for amount in own}
+    _weigh_markup(tags, stated)
+    _weigh_order(layout, tags)
+    _weigh_neighbours(page, tags, stated)
+    _weigh_sold_out(layout, tags)
+    return list(tags.values())
+
+
+def _weighed(layout: Layout, amount: Amount, repeats: int) -> Option[Price]:
+    page = layout.page
+    option = Option(Price(amount.value, amount), VISIBLE, amount.raw)
+    label, names = money.label_of(page, amount), names_of(amount.element, 3)
+    start, end = layout.line_around(amount.start)
+    to_buttons = (layout.lines_between(amount.start, button.offset) for button in buy_buttons(page)[:3])
+    by_button = max((1 / (1 + (lines / 12 if lines >= 0 else -lines / 3)) for lines in to_buttons), default=0.0)
+    option.weigh(3.0 * layout.nearness(amount.start), "near the title")
+    option.weigh(1.5 * layout.kinship(amount.element), "in a box with the title")
+    option.weigh(1.5 * by_button, "near the buy button")
+    option.weigh(-2.0, "below the page's footer", amount.start > layout.footer)
+    option.weigh(-5.0, "in brackets after another amount", is_an_aside(page, amount))
+    option.weigh(1.2, "named as a price", not names.isdisjoint(PRICE_NAMES))
+    option.weigh(0.5, "called the price", is_stated_price(page, amount))
+    option.weigh(0.4, "shown more than once", repeats > 1)
+    option.weigh(0.5, "alone on its line", end - start <= 2 * len(amount.raw) + 10)
+    option.weigh(_LABEL_WEIGHTS.get(label, -5.0), f"labelled {label}")
+    option.weigh(-3.0, "struck through", is_struck(page, amount.element))
+    option.weigh(-1.8, "hidden", layout.is_unseen(amount.element))
+    option.weigh(-2.5, "no currency", not amount.symbol)
+    option.weigh(-2.5, "inside a sentence", _is_in_prose(layout, amount))
+    option.weigh(-2.0, "part of the title", layout.start <= amount.start < layout.end and not names & PRICE_NAMES)
+    option.weigh(-2.0, "the price of an extra", not names.isdisjoint(_SIDE_NAMES) or _is_for_an_extra(layout, amount))
+    option.weigh(
+        -1.0, "inside a link or a choice", next(amount.element.iterancestors("a", "label", "button"), None) is not None
+    )
+    return option
+
+
+def _is_misread(amount: Amount, stated: Decimal) -> bool:
+    """Markup settles "579,000" and "19 99", unless it is written as "34.900" and so is in doubt itself."""
+    decimals = len(str(stated).partition(".")[2])
+    return (decimals != 3 and amount.value == stated * 1000) or (decimals == 2 and amount.value == stated * 100)
+
+
+def _is_for_an_extra(layout: Layout, amount: Amount) -> bool:
+    """It has a box to tick, or the words beside it name delivery or a service."""
+    text = layout.page.text
+    for box in islice(amount.element.iterancestors(), 5):
+        start, end = text.span(box)
+        if end - start > 250 or start <= layout.start < end:
+            break
+        if box.find(".//input[@type='checkbox']") is not None:
+            return True
+    start, end = layout.line_around(amount.start)
+    if text.string[start - 2 : start - 1] == ":":
+        start = layout.line_around(start - 1)[0]
+    before = text.lower[max(start, amount.start - 40, layout.end if layout.end <= amount.start else 0) : amount.start]
+    extra = words.pattern("product", "extra")
+    return bool(
+        extra.search(before)
+        or words.pattern("policies", "delivery").search(before)
+        or extra.search(text.lower, amount.end, min(end, amount.end + 20))
+    )
+
+
+def _is_in_prose(layout: Layout, amount: Amount) -> bool:
+    """A line of many short runs is a box of labels; one with a long run is a sentence, whatever it sets in bold."""
+    text, (start, end) = layout.page.text, layout.line_around(amount.start)
+    index = text.run_at(amount.start)
+    if len(text.runs[index]) > _PROSE_LENGTH:
+        return True
+    line = text.runs[max(text.run_at(start), index - 5) : min(text.run_at(end), index + 5) + 1]
+    return (
+        amount.start - start > 3 and end - start > 1.5 * _PROSE_LENGTH and any(len(run) > _PROSE_LENGTH for run in line)
+    )
+
+
+def _weigh_markup(tags: Tags, stated: set[Decimal]) -> None:
+    is_stale = stated.isdisjoint(amount.value for amount in tags)
+    for amount, option in tags.items():
+        option.weigh(_MARKUP_AGREES, "the markup agrees", amount.value in stated)
+        if is_stale:
+            is_close = any(_STALE_LOW < amount.value / one < _STALE_HIGH for one in stated)
+            option.weigh(1.2, "the stated price, but for tax or a reduction", is_close)
+            option.weigh(-4.0, "the stated price, misread", any(_is_misread(amount, one) for one in stated))
+
+
+def _weigh_order(layout: Layout, tags: Tags) -> None:
+    """The price comes first after the title; those of other variants, sellers and extras follow."""
+    after = [amount for amount, option in tags.items() if amount.start >= layout.start and option.score >= 3.5]
+    plausible = [amount for amount, option in tags.items() if option.score > 1]
+    for amount in after:
+        tags[amount].weigh(1.0, "the first after the title", amount.value == after[0].value)
+    for amount in plausible:
+        tags[amount].weigh(0.8, "the only likely amount", all(one.value == amount.value for one in plausible))
+
+
+def _weigh_neighbours(page: Page, tags: Tags, stated: set[Decimal]) -> None:
+    """Markup often keeps the price before a sale or before tax, so its agreement must not save such an amount."""
+    likely = {amount: option for amount, option in tags.items() if option.score >= ENOUGH}
+    claims: dict[Decimal, float] = {}
+    for amount, option in likely.items():
+        label = money.label_of(page, amount)
+        if label is Label.PRICE and (was := former_price(page, amount)):
+            option.weigh(1.0, "reduced from a former price")
+            # The markup's agreement is the very thing in doubt, so the claim is weighed without it.
+            claims[was.value] = max(claims.get(was.value, 0.0), option.score + _MARKUP_AGREES * (was.value in stated))
+        elif label is Label.NET:
+            with_tax = (one for one in neighbours(page, amount, 100) if 1 < one.value / amount.value < _STALE_HIGH)
+            option.weigh(-3.0, "a price with tax stands beside it", any(with_tax))
+    for amount, option in likely.items():
+        # "Pay £20 £5 with our card" strikes out the real price, but is less of a price tag than that is.
+        option.weigh(-4.0, "the former price of another amount", claims.get(amount.value, 0.0) > option.score - 1.0)
+
+
+def _weigh_sold_out(layout: Layout, tags: Tags) -> None:
+    """A product that is sold out often has no price, and the next amount down the page must not stand in."""
+    leader = best(tags.values(), ENOUGH)
+    if leader and leader.score < _CONVINCING and says_sold_out(layout):
+        for amount, option in tags.items():
+            is_far = amount.start > layout.start and layout.nearness(amount.start) < 0.5
+            option.weigh(-2.5, "far below the title of a product that is sold out", is_far)

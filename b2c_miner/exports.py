@@ -36,7 +36,7 @@ def write_jsonl(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
 
 
 def write_csv(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
-    writer = csv.writer(codecs.getwriter("utf-8")(file, errors="replace"))
+    writer = csv.writer(codecs.getwriter("utf-8")(file, "replace"))
     writer.writerow(map(_inert, columns))
     writer.writerows(map(_inert, row) for row in rows)
 

@@ -42,7 +42,7 @@ def write_rows(
     *,
     default: str = "table",
 ) -> None:
-    ending = output.suffix.lstrip(".").lower() if output else None
+    ending = output.suffix.lstrip(".").lower() if output else ""
     form = form or (ending if ending in WRITERS else default)
     if output is None:
         if form == "xlsx" and sys.stdout.isatty():

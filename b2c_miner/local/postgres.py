@@ -37,7 +37,7 @@ class Postgres:
         return marker.read_text().strip() if marker.exists() else None
 
     def _run(self, program: str, *arguments: str) -> None:
-        executable = find_postgres(self._version()) / program
+        executable = str(find_postgres(self._version()) / program)
         account = _unprivileged_account()
         identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []} if account else {}
         descriptor = os.open(self.folder, os.O_RDONLY)

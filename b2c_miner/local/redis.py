@@ -6,6 +6,8 @@ from pathlib import Path
 
 from redis import Redis as Client
 from redis import RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from b2c_miner.local.programs import LocalServerError, find_redis, run, tail
 
@@ -43,7 +45,7 @@ class Redis:
         self._wait("stop", lambda: not self.socket.exists())
 
     def _client(self) -> Client:
-        return Client(unix_socket_path=str(self.socket), retry=None)
+        return Client(unix_socket_path=str(self.socket), retry=Retry(NoBackoff(), 0))
 
     def _answers(self) -> bool:
         try:

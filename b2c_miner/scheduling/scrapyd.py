@@ -71,5 +71,5 @@ def servers_at(url: str) -> list[Server]:
             found = socket.getaddrinfo(parts.hostname, port or 80, socket.AF_INET, socket.SOCK_STREAM)
         except (OSError, UnicodeError) as error:
             raise ScrapydError(f"{host} is an unknown host.") from error
-        replicas = sorted({f"{address[0]}:{address[1]}" for *_, address in found})
+        replicas = sorted({f"{address[0]!s}:{port or 80}" for *_, address in found})
     return [Server(f"{parts.scheme}://{replica}{parts.path.rstrip('/')}", host, login) for replica in replicas]

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from rapidfuzz import fuzz, utils
+from rapidfuzz import fuzz
 
+from b2c_miner.catalog.text import fold
 from b2c_miner.record import Record
 from b2c_miner.storage.archive import Archived
 from b2c_miner.storage.items import Item, Origin, listing_key
@@ -59,7 +60,7 @@ class Listing:
 
     def could_be(self, title: str | None) -> bool:
         known = [offer.title for offer in self.offers if offer.described_by == Origin.PAGE]
-        return not known or any(fuzz.ratio(one, title, processor=utils.default_process) >= SAME_TITLE for one in known)
+        return not known or any(fuzz.ratio(fold(one or ""), fold(title or "")) >= SAME_TITLE for one in known)
 
 
 class Listings:

@@ -56,7 +56,7 @@ def observe(sightings: Sequence[Sighting], absences: Iterable[Absence] = ()) -> 
     if any(sighting.price is not None for sighting in sightings):
         sightings = [sighting for sighting in sightings if not sighting.says_nothing]
     passes = {sighting.pass_id for sighting in sightings}
-    events = [*_trusted(sightings), *(absence for absence in absences if absence.pass_id not in passes)]
+    events: list[Sighting | Absence] = [*_trusted(sightings), *(one for one in absences if one.pass_id not in passes)]
 
     observations: list[Observation] = []
     for event in sorted(events, key=lambda event: event.seen_at):

@@ -84,7 +84,8 @@ class Wrappers:
         return item
 
     async def _state(self, site: Site) -> SiteState:
-        state = self._sites[site.id] = self._sites.pop(site.id, None) or SiteState(self._sample_size)
+        state = self._sites.pop(site.id, None) or SiteState(self._sample_size)
+        self._sites[site.id] = state  # last, so that the least recently seen site is first
         if len(self._sites) > REMEMBERED_SITES:
             del self._sites[next(iter(self._sites))]
         async with state.lock:

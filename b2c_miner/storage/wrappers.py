@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 from b2c_miner.extraction.wrappers import SiteWrappers, Wrapper, WrapperError
 from b2c_miner.extraction.wrappers.comparison import Comparison, widened
 from b2c_miner.extraction.wrappers.editing import with_pins_of
-from b2c_miner.storage.archive import zstd
+from b2c_miner.storage.archive import decompress
 from b2c_miner.storage.sql import Cursor, as_json, load_queries
 
 queries = load_queries(__name__)
@@ -142,7 +142,7 @@ def record_pages(cursor: Cursor, site_id: int, limit: int, template: str | None 
 
 def _pages(cursor: Cursor, site_id: int, limit: int, **filters: object) -> list[Source]:
     cursor.execute(queries["newest_pages"], {"site_id": site_id, "limit": limit, **filters})
-    return [Source(html_to_unicode(row.content_type, zstd.decompress(row.zstd))[1], row.url) for row in cursor]
+    return [Source(html_to_unicode(row.content_type, decompress(row.zstd))[1], row.url) for row in cursor]
 
 
 def _select(

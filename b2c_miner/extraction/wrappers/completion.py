@@ -11,6 +11,7 @@ from typing import Any
 from b2c_miner.extraction.detail import READERS
 from b2c_miner.extraction.fields.price import price_options, read_currency
 from b2c_miner.extraction.fields.specs import read_specs
+from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.patterns import label_stem
 from b2c_miner.extraction.verticals import read_record
 from b2c_miner.extraction.wrappers.document import RECORD_FIELDS, Wrapper
@@ -22,6 +23,7 @@ MONEY = ("price", "list_price", "currency", "currency_assumed")
 _ALWAYS = ("price", "list_price", "availability", "variants", "condition", "brand", "sku", "gtin", "mpn", "description")
 # One place seldom holds all of these: a description gains a paragraph, and stock shows in a button's state.
 _CHECKED = ("price", "availability", "description", "image")
+_MOSTLY_INTACT = 0.75
 
 
 def fields_to_ask(wrapper: Wrapper, records: Sequence[Record]) -> tuple[str, ...]:
@@ -51,6 +53,22 @@ def completed(reading: Reading, own: Record) -> Record:
     taken = (name for name in own.sources if name in kept or own.attributes.get(name, "") == attributes.get(name))
     sources = {**general.sources, **{name: own.sources[name] for name in taken}}
     return replace(general, **changes, attributes=attributes, sources=sources, confidence=own.confidence)
+
+
+def is_price_in_doubt(reading: Reading, own: Record) -> bool:
+    """A redesign can leave some other amount where the price was. It then words the box anew, or moves more."""
+    if reading.price_box is None or reading.has_familiar_price:
+        return False
+    return own.price is None or reading.intactness < _MOSTLY_INTACT
+
+
+def with_general_price(page: Page, own: Record) -> Record:
+    found = {name: READERS[name](page) for name in ("price", "list_price")}
+    values: dict[str, Any] = {name: option and option.value for name, option in found.items()}
+    sources = {name: source for name, source in own.sources.items() if name not in found}
+    sources |= {name: option.source for name, option in found.items() if option}
+    currency = read_currency(page)
+    return replace(own, **values, currency=currency.code, currency_assumed=currency.assumed, sources=sources)
 
 
 def _general_record(reading: Reading, own: Record) -> Record:

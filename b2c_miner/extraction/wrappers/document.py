@@ -102,13 +102,14 @@ class Wrapper:
             raise WrapperError(f'A wrapper is a JSON object with "format": {FORMAT}, and this is not one.')
         try:
             options = _tupled({key: value for key, value in document.items() if key != "format"})
-            return cls(**options | {"fields": tuple(map(_read_field, document["fields"]))})
+            options["fields"] = tuple(map(_read_field, document["fields"]))
+            return cls(**options)
         except (KeyError, TypeError, ValueError) as error:
             raise WrapperError(f"The wrapper document is malformed: {error}") from error
 
 
 def _read_field(entry: Mapping[str, Any]) -> WrapperField:
-    typed = {
+    typed: dict[str, Any] = {
         "type": FieldType(entry.get("type", FieldType.TEXT)),
         "named_by": NamedBy(entry["named_by"]),
         "locators": tuple(Locator(**locator) for locator in entry["locators"]),

@@ -32,7 +32,7 @@ class Labels:
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
         cells = [cell for page in sample.cells for cell in page.values()]
-        inline = {(one.page, label_stem(pair[0])) for one in cells if (pair := labelled.split_inline(one.text))}
+        inline = {(one.page, label_stem(both[0])) for one in cells if (both := labelled.split_inline(one.text))}
         self._inline = Counter(stem for _, stem in inline)
         self._rows = self._rows_of_labels([cell for cell in cells if self._could_be_label(cell)])
         self.stems = frozenset(label_stem(cell.text) for cell in cells if self._is_sure(cell)) | {
@@ -49,7 +49,8 @@ class Labels:
         owner = self._sample.pages[label.page].text.owners[label.run]
         if owner is not label.holder and owner.getparent() is label.holder and pair.value[0].holder is label.holder:
             return f"{label.path.loose}/{owner.tag!s}[1]" if str(owner.tag).isalnum() else None
-        if label.holder.tag == "td" or (pair.value[0].path.loose == label.path.loose and not pair.is_inline):
+        is_plain_cell = label.holder.tag == "td" and not self._sample.skeleton.is_named(label.holder)
+        if is_plain_cell or (pair.value[0].path.loose == label.path.loose and not pair.is_inline):
             return f"{label.path.loose}[position() mod 2 = 1]"
         return label.path.loose if pair.is_inline or pair.value[0].holder is not label.holder else None
 
@@ -102,7 +103,8 @@ class Labels:
     def _slot(self, cell: Cell) -> tuple[str, int, str]:
         """Its kind of place, which in a table includes whether its column is an odd or an even one."""
         holder, owner = cell.holder, self._sample.pages[cell.page].text.owners[cell.run]
-        is_in_row = holder.tag in ("td", "span") or (holder.tag == "div" and len(holder.getparent()) == 2)
+        parent = holder.getparent()
+        is_in_row = holder.tag in ("td", "span") or (holder.tag == "div" and parent is not None and len(parent) == 2)
         parity = int(cell.path.exact[-2]) % 2 if is_in_row and cell.path.exact[-2].isdigit() else 0
         return cell.path.loose, parity, str(owner.tag)
 

@@ -9,7 +9,6 @@ from typing import Any
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import money
-from b2c_miner.extraction.detail import READERS
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.wrappers import prices
 from b2c_miner.extraction.wrappers.document import RECORD_FIELDS, Wrapper, WrapperField
@@ -40,8 +39,9 @@ class Reading:
 
     @property
     def completeness(self) -> float:
-        """The share of the fields that every sampled page had which this one has too."""
+        """The share of the fields that every sampled page had which this one has too. Any page has a title."""
         required = [field for field in self.wrapper.fields if not field.optional and field.enabled]
+        required = [field for field in required if field.name != "title"] or required
         return sum(bool(self.texts(field)) for field in required) / len(required) if required else 0.0
 
     def texts(self, field: WrapperField) -> list[str]:
@@ -94,20 +94,6 @@ class Reading:
         """Its box is worded as on one of the sampled pages."""
         field, box = self.wrapper.field("price"), self.price_box
         return field is not None and isinstance(box, HtmlElement) and prices.form_of(box) in field.forms
-
-    @property
-    def has_price_in_place(self) -> bool:
-        """A redesign can leave some other amount where the price was, and seldom leaves all else alone."""
-        return self.has_familiar_price or self.intactness >= 0.75
-
-    def with_general_price(self, record: Record) -> Record:
-        found = {name: READERS[name](self.page) for name in ("price", "list_price")}
-        sources = {name: source for name, source in record.sources.items() if name not in found}
-        return replace(
-            record,
-            **{name: option and option.value for name, option in found.items()},
-            sources=sources | {name: option.source for name, option in found.items() if option},
-        )
 
     def _priced(self, record: Record) -> Record:
         wrapper, page, box = self.wrapper, self.page, self.price_box

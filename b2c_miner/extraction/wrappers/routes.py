@@ -19,6 +19,8 @@ _WORTH_NO_WALK = 2.0
 _WORTH_A_SECOND_WALK = 5.0
 _WORTH_ANY_WALK = 6.5
 _SHARE_PER_MERIT = 0.015
+_USUAL_ELEMENTS = 600
+"""A smaller page is quick to read whatever is done with it."""
 
 
 class Routes:
@@ -48,7 +50,7 @@ class Routes:
         return (locator, *self._agreeing(locator, others))
 
     def affordable(self, column: Column, merit: float) -> tuple[Locator, ...]:
-        """For a minor field, no long walk for its sake alone: its place will do, if that is steady. Best fields first."""
+        """A minor field gets no long walk of its own: its place must do. Ask for the best fields first."""
         locators = self.to(column)
         if not column.locator.label or merit >= _WORTH_ANY_WALK:
             self._walk(column, locators[0])
@@ -69,7 +71,8 @@ class Routes:
         """Of the page's elements, leaving out the scopes that better fields already walk."""
         number = column.firsts[0].page
         scopes = (node for node in self._finders[number].nodes(locator.xpath) if node not in self._walked)
-        return sum(1 for scope in scopes for _ in scope.iter()) / len(self._sample.pages[number].text.run_ranges)
+        elements = sum(1 for scope in scopes for _ in scope.iter())
+        return elements / max(len(self._sample.pages[number].text.run_ranges), _USUAL_ELEMENTS)
 
     def _size(self, column: Column, xpath: str) -> int:
         number = column.firsts[0].page

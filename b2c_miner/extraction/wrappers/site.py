@@ -9,7 +9,7 @@ from b2c_miner.extraction.general import extract_page
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.schema import schema_of, type_of
 from b2c_miner.extraction.wrappers.addresses import shapes_regex
-from b2c_miner.extraction.wrappers.completion import completed
+from b2c_miner.extraction.wrappers.completion import completed, is_price_in_doubt, with_general_price
 from b2c_miner.extraction.wrappers.document import Wrapper, WrapperError
 from b2c_miner.extraction.wrappers.reading import Reading
 from b2c_miner.record import PRODUCT, Extraction, Field, PageKind, Record
@@ -68,8 +68,8 @@ def _extraction(reading: Reading) -> Extraction | None:
         if record.title is None or (price and price.enabled and not price.optional and record.price is None):
             return None
         record = completed(reading, record)
-    elif record.price is not None and not reading.has_price_in_place:
-        record = reading.with_general_price(record)
+    elif is_price_in_doubt(reading, record):
+        record = with_general_price(reading.page, record)
     return Extraction(
         kind=PageKind.DETAIL,
         probability=round(0.5 + fit / 2, 3),

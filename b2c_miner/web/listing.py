@@ -10,7 +10,7 @@ from flask import request, url_for
 from b2c_miner.search import editing
 from b2c_miner.search.answers import Chip
 from b2c_miner.search.errors import QueryError
-from b2c_miner.search.syntax import Call, Filter, parse
+from b2c_miner.search.syntax import Call, Filter, Range, parse
 
 VIEWS = {"list": "List", "grid": "Thumbnails", "table": "Table", "records": "Full records", "shops": "Shop by shop"}
 
@@ -28,10 +28,17 @@ class Listing:
         return url_for(request.endpoint or "", **(request.view_args or {}), **arguments)  # type: ignore[arg-type]
 
     def sorted_link(self, key: str) -> str:
-        return self.link(editing.with_filter(self.query, "sort", *filter(None, [key])))
+        """A column's name is already as `sort:` takes it. In quotes, `avg(price)` would be read as a field."""
+        return self.link(editing.refine(editing.without_filter(self.query, "sort"), key and f"sort:{key}"))
 
     def columns_link(self, columns: Sequence[str]) -> str:
         return self.link(editing.with_filter(self.query, "show", *columns), view="table")
+
+    def bounds(self, name: str) -> list[str]:
+        """The two ends of the range that the query sets for this field, as they were written."""
+        values = (term.values[0] for term in parse(self.query) if isinstance(term, Filter) and term.name == name)
+        ends = next(((value.low, value.high) for value in values if isinstance(value, Range)), (None, None))
+        return [end.text if end else "" for end in ends]
 
     def can_remove(self, chip: Chip) -> bool:
         """Order and columns have controls of their own."""

@@ -92,6 +92,8 @@ def test_a_shopper_goes_from_a_question_to_a_price_history_by_keyboard_alone(ope
     page.locator(".plot").press("Home")
     expect(page.locator(".moment")).to_have_text(re.compile(r"\d+ \w+ \d{4}"))
     assert page.locator(".key b").all_inner_texts() != latest
+    page.locator(".plot").hover(position={"x": 5, "y": 5})
+    expect(page.locator(".cursor")).to_have_attribute("x1", re.compile(r"^0\.\d+%"))
 
 
 def test_an_analyst_filters_sorts_and_downloads_without_scripts(open_page):

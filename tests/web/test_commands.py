@@ -3,7 +3,9 @@ import socket
 from urllib.request import urlopen
 
 import pytest
+import requests
 from click.testing import CliRunner
+from parsel import Selector
 
 from b2c_miner.cli import main
 
@@ -60,6 +62,19 @@ def test_the_running_server_is_healthy_and_checks_watches_by_itself(serving, ada
         market.sees("bolt", "slim", 80)
         assert webhook.was_called.wait(120)
     assert [sent["price"] for sent in webhook.received] == ["80"]
+
+
+def test_behind_a_trusted_proxy_each_visitor_has_their_own_sign_in_limit(serving, environment):
+    with serving(environment, "--proxy", "127.0.0.1") as url, requests.Session() as browser:
+        browser.trust_env = False
+        token = Selector(browser.get(f"{url}/sign-in").text).css("[name=csrf_token]").attrib["value"]
+
+        def try_from(address, number):
+            fields = {"csrf_token": token, "name": f"user{number}"}
+            return browser.post(f"{url}/sign-in", fields, headers={"X-Forwarded-For": address}).status_code
+
+        assert [try_from("192.0.2.1", number) for number in range(31)][-2:] == [400, 429]
+        assert try_from("192.0.2.2", 31) == 400
 
 
 def test_a_port_that_is_taken_is_one_line(run):

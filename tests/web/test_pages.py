@@ -51,6 +51,11 @@ def test_the_small_forms_rewrite_the_query(guest, ovens, sent, query, found):
     assert (response.request.args["q"], titles(response)) == (query, found)
 
 
+def test_a_range_form_remembers_the_range_that_is_set(guest, ovens):
+    inputs = guest.get("/search", q="microwave price:50..").page.css(".range input::attr(value)")
+    assert inputs.getall()[2:5] == ["price", "50", ""]
+
+
 def test_pages_of_results_follow_each_other(guest, ovens, monkeypatch):
     monkeypatch.setitem(results.PER_PAGE, "list", 1)
     first = guest.get("/search", q="microwave sort:price")
@@ -64,9 +69,11 @@ def test_a_mistake_is_marked_in_the_query_with_a_suggestion(guest, ovens):
     assert "Did you mean “width”?" in response.words
 
 
-def test_a_question_for_figures_gets_a_table(guest, ovens):
-    shown = guest.get("/search", q="microwave max(price) by:store sort:store").page.css("tbody tr")
-    assert shown.xpath("normalize-space()").getall() == ["Anvil €99.00", "Bolt €250.00"]
+def test_a_question_for_figures_gets_a_table_that_sorts_both_ways(guest, ovens):
+    response = guest.get("/search", q="microwave max(price) by:store")
+    for expected in (["Anvil €99.00", "Bolt €250.00"], ["Bolt €250.00", "Anvil €99.00"]):
+        response = guest.get(response.page.css("thead .number a").attrib["href"])
+        assert response.page.css("tbody tr").xpath("normalize-space()").getall() == expected
 
 
 def test_downloads_hold_what_the_page_shows(guest, ovens):

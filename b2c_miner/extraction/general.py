@@ -7,7 +7,7 @@ from b2c_miner.extraction.fields.price import read_price
 from b2c_miner.extraction.formats.embedded import embedded_records
 from b2c_miner.extraction.fsfinder import list_likelihood, main_list, main_structure, unpriced_list
 from b2c_miner.extraction.fsfinder.blocks import is_repeated
-from b2c_miner.extraction.fsfinder.surroundings import has_list_address
+from b2c_miner.extraction.fsfinder.surroundings import expects_list, has_list_address
 from b2c_miner.extraction.money import Amount
 from b2c_miner.extraction.nonproduct import NonProduct, non_product
 from b2c_miner.extraction.page import Page
@@ -55,7 +55,7 @@ def _read(page: Page) -> tuple[PageKind, Sequence[Record]]:
 
 def _likelihoods(page: Page) -> tuple[float, float]:
     """Of a list and of a product page. Either may leave no room for the other, which then need not be weighed."""
-    if has_list_address(page) and list_likelihood(page) >= _SURE:
+    if expects_list(page) and list_likelihood(page) >= _SURE:
         return list_likelihood(page), 0.0
     as_detail = detail_evidence(page).score
     price = read_price(page)

@@ -22,9 +22,6 @@ _ORIGIN = re.compile(r"https?://[^/?#]+")
 
 _ONE_CLASS = ElementDefaultClassLookup(element=HtmlElement)
 
-_USUAL_TAGS = (
-    "base", "title", "meta", "link", "script", "style", "h1", "h2", "h3", "select", "form", "footer", "dt", "noscript",
-)  # fmt: skip
 
 T = TypeVar("T")
 
@@ -41,23 +38,19 @@ class Page:
         self.pattern = pattern
         self.root = _parse(html)
         self.analyses: dict[object, Any] = {}
+        self._by_tag: dict[str, list[HtmlElement]] = {}
 
     @cached_property
     def text(self) -> RenderedText:
         return RenderedText(self.root)
 
     def elements(self, tag: str) -> Sequence[HtmlElement]:
-        """In page order. Each walk of the tree costs a twentieth of parsing it, so the usual tags share one."""
+        """In page order. A walk of the tree costs a twentieth of parsing it, so the text pass files the usual tags."""
+        if "text" in vars(self) and tag in self.text.by_tag:
+            return self.text.by_tag[tag]
         if tag not in self._by_tag:
             self._by_tag[tag] = list(self.root.iter(tag))
         return self._by_tag[tag]
-
-    @cached_property
-    def _by_tag(self) -> dict[Any, list[HtmlElement]]:
-        found: dict[Any, list[HtmlElement]] = {tag: [] for tag in _USUAL_TAGS}
-        for element in self.root.iter(*_USUAL_TAGS):
-            found[element.tag].append(element)
-        return found
 
     @cached_property
     def base_url(self) -> str:

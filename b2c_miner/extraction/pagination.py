@@ -46,7 +46,7 @@ def next_page(page: Page) -> str | None:
 def next_page_options(page: Page) -> list[Candidate]:
     """The best first. Each kind of evidence counts once for an address, however many links give it."""
     evidence: dict[str, dict[str, float]] = defaultdict(dict)
-    for element, mark, reason in _controls(page):
+    for element, mark, reason in (*islice(_named(page), _MAX_CONTROLS), *_shown_controls(page)):
         url = page.absolute(next(filter(None, map(element.get, _ADDRESS_ATTRIBUTES)), None))
         if url and _plain(url) != _plain(page.url) and not _is_disabled(element):
             evidence[url][reason] = mark
@@ -65,13 +65,13 @@ def next_page_options(page: Page) -> list[Candidate]:
 @per_page
 def pager_offsets(page: Page) -> list[int]:
     """Where in the text the page has a pager, even one that only a script can work."""
-    controls = (control.element for control in _controls(page) if control.element.tag != "link")
+    controls = (control.element for control in _shown_controls(page))
     return [page.text.span(element)[0] for element in controls if _is_in_pager(element) or _leads_to_page(element)]
 
 
 @per_page
-def _controls(page: Page) -> list[_Control]:
-    return [*islice(_named(page), _MAX_CONTROLS), *islice(_worded(page), _MAX_CONTROLS), *_numbered(page)]
+def _shown_controls(page: Page) -> list[_Control]:
+    return [*islice(_worded(page), _MAX_CONTROLS), *_numbered(page)]
 
 
 def _named(page: Page) -> Iterator[_Control]:

@@ -27,6 +27,12 @@ BLOCKS = frozenset({
     "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header",
     "hr", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
 })  # fmt: skip
+_FILED = (
+    "a", "base", "dt", "footer", "form", "h1", "h2", "h3", "img", "input", "link", "meta", "script", "select", "style",
+    "title", "tr",
+)  # fmt: skip
+# What stands inside the other unrendered elements is a picture's or a menu's own business.
+_MAY_HOLD_MARKUP = frozenset({"noscript", "template", "object", "iframe"})
 
 
 class PageTooLargeError(MinerError):
@@ -42,6 +48,7 @@ class RenderedText:
         """The element that holds each run."""
         self.run_ranges: dict[HtmlElement, tuple[int, int]] = {}
         """For each element, the index of its first run and the index after its last."""
+        self.by_tag: dict[object, list[HtmlElement]] = {tag: [] for tag in _FILED}
         gaps = self._read(root)
         pieces = [run + gap for run, gap in zip(self.runs, gaps[1:], strict=True)]
         self.string = "".join(pieces)
@@ -50,7 +57,7 @@ class RenderedText:
 
     def _read(self, root: HtmlElement) -> list[str]:
         """Fill the runs, and return the gap before each and after the last. It is the hot loop, hence the locals."""
-        runs, owners, ranges = self.runs, self.owners, self.run_ranges
+        runs, owners, ranges, by_tag = self.runs, self.owners, self.run_ranges, self.by_tag
         gaps: list[str] = []
         gap = BREAK
         opened: list[tuple[HtmlElement, int, bool]] = [(root, 0, True)]
@@ -60,8 +67,11 @@ class RenderedText:
                 tag = element.tag
                 is_block = tag in BLOCKS
                 opened.append((element, len(runs), is_block))
+                if tag in by_tag:
+                    by_tag[tag].append(element)
                 if tag in UNRENDERED:
                     walk.skip_subtree()
+                    self._file_inside(element)
                     continue
                 if len(opened) > MAX_DEPTH + 1:
                     raise PageTooLargeError(f"The page nests elements more than {MAX_DEPTH} deep.")
@@ -78,12 +88,17 @@ class RenderedText:
                 continue
             if gap is TOUCH and text[0].isspace():
                 gap = SPACE
-            if words := text.split():
+            if not text.isspace():
                 gaps.append(gap)
-                runs.append(" ".join(words))
+                runs.append(" ".join(text.split()))
                 owners.append(opened[-1][0])
                 gap = SPACE if text[-1].isspace() else TOUCH
         return [*gaps, BREAK]
+
+    def _file_inside(self, unrendered: HtmlElement) -> None:
+        if unrendered.tag in _MAY_HOLD_MARKUP:
+            for element in unrendered.iterdescendants(*_FILED):
+                self.by_tag[element.tag].append(element)
 
     @cached_property
     def lower(self) -> str:

@@ -124,6 +124,13 @@ def has_list_address(page: Page) -> bool:
     return bool(_LIST_ADDRESS.search(page.url)) and not _PRODUCT_ADDRESS.search(page.url)
 
 
+def expects_list(page: Page) -> bool:
+    """A guess that costs nothing, from the page's address and its controls."""
+    has_next = any(link.get("rel") == "next" for link in page.elements("link"))
+    has_controls = has_next or any(map(_sorts, page.elements("select")[:20]))
+    return has_list_address(page) or (has_controls and not _PRODUCT_ADDRESS.search(page.url))
+
+
 def follows_list_controls(page: Page, start: int, floor: int = 0) -> bool:
     """Controls before the offset `floor` belong to an earlier list."""
     text = page.text

@@ -14,7 +14,7 @@ from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.pagination import next_page
 from b2c_miner.extraction.probability import dbr_probability
 from b2c_miner.extraction.schema import schema_of
-from b2c_miner.extraction.verticals import read_class
+from b2c_miner.extraction.verticals import read_class, with_declared_types
 from b2c_miner.record import PRODUCT, Extraction, PageKind, Record
 
 _LIKELY = 0.5
@@ -32,7 +32,7 @@ def extract_page(page: Page) -> Extraction:
         probability=dbr_probability(page),
         records=tuple(records),
         next_page=None if kind is PageKind.DETAIL else next_page(page),
-        schema=schema_of(records),
+        schema=schema_of(records) if page.pattern == PRODUCT else with_declared_types(schema_of(records), page.pattern),
     )
 
 

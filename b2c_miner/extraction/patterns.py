@@ -60,7 +60,7 @@ class Element:
     source: tuple[str, ...] = ()
     """Strings to look for in the HTML, where `aliases` are looked for in the rendered text."""
     regex: re.Pattern[str] | None = None
-    type: FieldType = FieldType.TEXT
+    type: FieldType | None = None
     values: tuple[str, ...] = ()
     """A dictionary of what the field may hold, which finds it where the page gives it no label."""
     properties: tuple[str, ...] = ()
@@ -160,7 +160,7 @@ def _element(section: str, name: str, table: object) -> Element:
         raise ValueError(f"{where}: each entry of `confirmed_by` must be written as class.field")
     if options.get("fills", FILLABLE[0]) not in FILLABLE:
         raise ValueError(f"{where}: `fills` must be one of {', '.join(FILLABLE)}")
-    options["type"] = FieldType(options.get("type", FieldType.TEXT))
+    options["type"] = FieldType(table["type"]) if "type" in table else None
     try:
         options["regex"] = re.compile(table["regex"], re.IGNORECASE) if "regex" in table else None
     except re.error as error:

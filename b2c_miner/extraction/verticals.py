@@ -18,7 +18,7 @@ from b2c_miner.extraction.patterns import ENTRY_SEPARATOR, Element, Pattern, loa
 from b2c_miner.extraction.probability import dbr_probability
 from b2c_miner.extraction.text import BREAK, TOUCH
 from b2c_miner.gtin import valid_gtin
-from b2c_miner.record import PageKind, Record, Source
+from b2c_miner.record import Field, PageKind, Record, Source
 
 Facts = dict[Element, tuple[str, Option[str]]]
 """For each field that was found, its name as shown and its text."""
@@ -77,6 +77,12 @@ def read_record(page: Page) -> Record | None:
         sources={name: option.source for name, option in (attributes | found).items()},
     )
     return _with_fields(record, load_pattern(page.pattern))
+
+
+def with_declared_types(schema: Sequence[Field], pattern: str) -> tuple[Field, ...]:
+    """A type that the pattern states outranks the one guessed from a page's few values."""
+    declared = ((field, load_pattern(pattern).field_labelled(field.name)) for field in schema)
+    return tuple(replace(field, type=own.type) if own and own.type else field for field, own in declared)
 
 
 def _with_fields(record: Record, pattern: Pattern) -> Record:

@@ -13,6 +13,7 @@ queries = load_queries(__name__)
 
 _NOT_A_WORD = re.compile(r"\W")
 _NAME_SEPARATOR = re.compile(r";| and | & ")
+_SUBDIVISION = re.compile(r"dep(?:t|artment)|(?:school|faculty|division|college|institute) (?:of|for) ", re.IGNORECASE)
 _LEAST_TITLE_WORDS = 3
 _LEAST_NAME_LENGTH = 3
 _MOST_ENTRIES = 200
@@ -110,7 +111,7 @@ def _names(attributes: Mapping[str, str], person: str) -> bool:
 
 def _agree(said: str, claim: str) -> bool:
     """`Dept. of Physics, Arden University` confirms `PhD, Arden University, 2011`; `Physics` alone confirms nothing."""
-    parts = [part for part in said.split(",") if " " in part.strip() and not part.strip().lower().startswith("dep")]
+    parts = [part for part in said.split(",") if " " in part.strip() and not _SUBDIVISION.match(part.strip())]
     return any(len(part) >= _LEAST_NAME_LENGTH and _within(part, claim) for part in (said, *parts[:1]))
 
 

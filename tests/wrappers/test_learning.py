@@ -16,7 +16,7 @@ LAYOUTS = {
     "definitions": "<dl><dt>Keeper</dt><dd>{a}</dd><dt>Chimneys</dt><dd>{b}</dd></dl>",
     "lines": "<p><b>Keeper:</b> {a}<br><b>Chimneys</b>: {b}</p>",
     "inline": "<ul><li>Keeper: {a}</li><li>Chimneys: {b}</li></ul>",
-    "boxes": '<div class="row"><div>Keeper</div><div>{a}</div></div><div class="row"><div>Chimneys</div><div>{b}</div></div>',
+    "boxes": "<div><div>Keeper</div><div>{a}</div></div><div><div>Chimneys</div><div>{b}</div></div>",
 }
 
 
@@ -159,8 +159,8 @@ def test_url_shapes_tell_record_pages_from_the_rest():
 PIECES = st.sampled_from([
     "<table>", "<tr>", "<td>", "</td>", "<th>", "</table>", "<dl><dt>", "<dd>", "<b>", "</b>", "<br>", "<p>", "<h1>",
     "</h1>", "<div id='a'>", "<div class=\"it's\">", "<div id=\"x'y\" class='k'>", "</div>", "<o:p>", "<a href=/x>",
-    "</a>", "<!--c-->", "<svg>", "</html>", "<body>", "Price:", "Brand", ":", "€1{n}.99", "Kettle {n}", "Size: {n}", " and ",
-    "<button>Add to cart</button>", "<li>",
+    "</a>", "<!--c-->", "<svg>", "</html>", "<body>", "Price:", "Brand", ":", "€1{n}.99", "Kettle {n}", "Size: {n}",
+    " and ", "<button>Add to cart</button>", "<li>",
 ])  # fmt: skip
 
 

@@ -39,6 +39,11 @@ RESUME = document(
     )
     + section("Patents", "US 9,876,543"),
 )
+WINE = """
+fields.grape.aliases = ["grape"]
+fields.region.aliases = ["region"]
+fields.vintage = { regex = "20[0-2][0-9]", type = "date" }
+"""
 PAGES = {
     "real_estate": (
         facts(
@@ -112,17 +117,19 @@ def test_a_weak_match_counts_for_more_beside_a_strong_one():
 def test_a_file_alone_adds_a_class_of_record(user_pattern):
     user_pattern(
         "wine",
-        '[fields.grape]\naliases = ["grape"]\n[fields.vintage]\nregex = "20[0-2][0-9]"\n[fields.region]\naliases = ["region"]',
+        WINE,
     )
     tiles = "".join(
         f'<li><h2><a href="/w/{name}">{name} Estate 2019</a></h2><p>Grape: {name} noir</p><p>Region: Wolds</p></li>'
         for name in NAMES[:6]
     )
 
-    [wine] = read(facts("Alder Estate 2019", {"Grape": "Merlot", "Region": "Wolds"}), "wine").records
+    page = read(facts("Alder Estate 2019", {"Grape": "Merlot", "Region": "Wolds"}), "wine")
+    [wine] = page.records
     listed = read(document("Wines", f"<h1>Wines</h1><ul>{tiles}</ul>"), "wine").records
 
     assert (wine.record_class, wine.attributes) == ("wine", {"Grape": "Merlot", "Region": "Wolds", "Vintage": "2019"})
+    assert {field.name: field.type for field in page.schema}["Vintage"] == "date"
     assert [record.attributes["Grape"] for record in listed] == [f"{name} noir" for name in NAMES[:6]]
 
 

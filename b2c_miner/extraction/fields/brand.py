@@ -32,7 +32,7 @@ _MAX_LENGTH = 50
 def brand_options(page: Page) -> list[Option[str]]:
     layout = layout_of(page)
     found = [*_stated(page), *_labelled(page), *_beside_the_title(layout)]
-    if not best(found, 2.5):
+    if not best(found, 2.1):
         found += _further_afield(page)
     options = pooled(option for option in found if _may_be_a_brand(option.value))
     title = read_title(page)
@@ -64,7 +64,8 @@ def read_brand_url(page: Page) -> Option[str] | None:
         for stated in filter(None, map(page.absolute, maker.texts("url", "sameAs"))):
             if _host(stated) != own_host and (_bears(stated, name) or _is_home_page(stated)):
                 return Option(stated, maker.method, stated)
-    for link, href in _links(page):
+    for link in page.elements("a"):
+        href = link.get("href", "")
         if "//" not in href[:8] or own_host in href[: len(own_host) + 14] or not (url := page.absolute(href)):
             continue
         label = lower(page.text.of(link))[:100]
@@ -74,10 +75,6 @@ def read_brand_url(page: Page) -> Option[str] | None:
         if (_bears(url, name) and not _bears(page.url, name)) or (is_announced and not layout_of(page).elsewhere(link)):
             return Option(url, VISIBLE, label or url)
     return None
-
-
-def _links(page: Page) -> Iterator[tuple[HtmlElement, str]]:
-    return ((link, link.get("href", "")) for link in page.elements("a"))
 
 
 def _option(name: str, method: str, weight: float, reason: str) -> Option[str]:
@@ -131,7 +128,7 @@ def _further_afield(page: Page) -> Iterator[Option[str]]:
     tracked = dict.fromkeys(match[1] for match in islice(_BRAND_IN_CODE.finditer(page.html), 50))
     for name in tracked:
         yield _option(html.unescape(name), STATE, 1.2 if len(tracked) > 1 else 1.4, "a brand in the page's code")
-    links = (link for link, href in _links(page) if _BRAND_PATH.search(href.lower()))
+    links = (link for link in page.elements("a") if _BRAND_PATH.search(link.get("href", "").lower()))
     for link in islice(links, 300):
         yield _option(page.text.of(link), VISIBLE, 0.5, "a link to a brand's page")
 

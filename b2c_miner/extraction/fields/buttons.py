@@ -65,13 +65,15 @@ def _controls(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
     """Buttons, and the pictures of buttons that older shops put in links."""
     page = layout.page
     start, end = layout.offer_span(_BEFORE, _AFTER)
-    for control in page.root.iter("button", "input", "img"):
-        if not start <= page.text.span(control)[0] <= end:
+    pictures = (image for image in page.elements("img") if _says_buy(image.get("alt", "")))
+    for control in (*page.elements("button"), *page.elements("input"), *pictures):
+        is_button = control.tag != "input" or control.get("type", "").lower() in ("submit", "image", "button")
+        if not is_button or not start <= page.text.span(control)[0] <= end:
             continue
         if control.tag == "img":
-            if _says_buy(label := control.get("alt", "")) and next(control.iterancestors("a"), None) is not None:
-                yield control, label
-        elif control.tag == "button" or control.get("type", "").lower() in ("submit", "image", "button"):
+            if next(control.iterancestors("a"), None) is not None:
+                yield control, control.get("alt", "")
+        else:
             labels = (page.text.of(control), *map(control.get, ("value", "alt", "aria-label", "title")))
             if any(label and _says_buy(label) for label in labels) or _is_named_to_buy(control):
                 yield control, shown_text(page, control) or next(filter(None, labels), "")

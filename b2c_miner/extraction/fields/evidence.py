@@ -4,8 +4,9 @@ from b2c_miner.extraction import money
 from b2c_miner.extraction.fields.availability import read_availability
 from b2c_miner.extraction.fields.buttons import buy_buttons
 from b2c_miner.extraction.fields.labelled import labelled
-from b2c_miner.extraction.fields.layout import IN_A_TILE, Layout, layout_of
+from b2c_miner.extraction.fields.layout import Layout, layout_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, explain, probability
+from b2c_miner.extraction.fields.others import IN_A_TILE
 from b2c_miner.extraction.fields.price import read_price
 from b2c_miner.extraction.fields.stated import stated_on
 from b2c_miner.extraction.fields.title import read_title

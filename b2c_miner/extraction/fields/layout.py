@@ -1,35 +1,20 @@
-"""Which parts of a page are about its own product, and how far each lies from the title."""
+"""How far each part of a page lies from the title, and whether it is in sight."""
 
 import re
 import weakref
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate, islice, takewhile
 
 from lxml.html import HtmlElement
 
-from b2c_miner.extraction import money, words
+from b2c_miner.extraction.fields.others import HARMLESS_CLASS, Others
 from b2c_miner.extraction.fields.title import title_elements
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_hidden, name_words
 from b2c_miner.extraction.text import BREAK
 
-IN_A_TILE = "in another product's tile"
-
-_ELSEWHERE_WORDS = frozenset({
-    "related", "upsell", "upsells", "crosssell", "crosssells", "recommendations", "recommendation", "recommended",
-    "similar", "similarities", "recently", "minicart", "minibasket", "megamenu", "sponsored", "complementary",
-    "bestsellers", "alternatives", "comparison", "accessories",
-})  # fmt: skip
-_ELSEWHERE_PAIRS = re.compile(
-    r"mini[-_]cart|cart[-_]drawer|cross[-_]sell|up[-_]sell|also[-_]?(?:like|bought|view)|site-footer"
-)
-# Blog software lists a product's categories and tags among its classes, and a "recommended" price is its own.
-_HARMLESS_CLASS = re.compile(r"(?<!\S)(?=\S*(?:_cat-|_tag-|category-|has-|with-|no-|[pP]rice))\S+")
 _POP_UP = re.compile(r"(?:modal|pop-?up|popover|drawer|offcanvas)(?:[-_]+(?:content|body|dialog|inner))?(?!\S)")
-_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)
-_MAX_TILE_LENGTH = 700
-_MAX_TILE_AMOUNTS = 4
 
 
 @per_page
@@ -46,15 +31,14 @@ class Layout:
         self.start, self.end = page.text.span(self.heading) if self.heading is not None else (0, 0)
         lineage = [self.heading, *self.heading.iterancestors()] if self.heading is not None else [page.root]
         self._spine = {*lineage, *page.root.iterchildren("body")}
-        self._verdicts: dict[HtmlElement, str | None] = dict.fromkeys(self._spine)
-        self._amount_starts = [amount.start for amount in money.amounts_on(page)]
+        others = Others(self.page, self._spine, self.start)
+        self.elsewhere, self.leads_away = others.elsewhere, others.leads_away
         self._line_starts = [0, *accumulate(len(line) + 1 for line in page.text.string.split(BREAK))]
         footers = [
             page.text.span(footer)[0] for footer in page.elements("footer")[-3:] if len(footer.findall(".//a")) > 5
         ]
         self.footer = footers[-1] if footers and footers[-1] > self.start else len(page.text.string)
         """Where the site's footer starts. Drawers and pop-ups follow it."""
-        self._own_addresses = {_address(page, page.url), _address(page, page.meta.get("og:url"))}
 
     def lines_between(self, start: int, end: int) -> int:
         """Negative when `end` comes first."""
@@ -84,104 +68,10 @@ class Layout:
         """The stretch of text around the title, where the offer is."""
         return max(self.start - before, 0), min(self.end + after, len(self.page.text.string))
 
-    def elsewhere(self, element: HtmlElement) -> str | None:
-        """Why the element is about something other than the product, if it is."""
-        path = []
-        node: HtmlElement | None = element
-        while node is not None and node not in self._verdicts:
-            path.append(node)
-            node = node.getparent()
-        verdict = None if node is None else self._verdicts[node]
-        for step in reversed(path):
-            verdict = self._verdicts[step] = verdict or self._judge(step)
-        return verdict
-
     def is_unseen(self, element: HtmlElement) -> bool:
         """Hidden, or in a pop-up that opens only on a click."""
         outside = takewhile(lambda node: node not in self._spine, (element, *element.iterancestors()))
         return is_hidden(self.page, element) or any(map(_is_pop_up, outside))
-
-    def leads_away(self, link: HtmlElement) -> str | None:
-        """The other page that a link leads to."""
-        address = _address(self.page, link.get("href"))
-        return None if address in self._own_addresses else address
-
-    def _judge(self, node: HtmlElement) -> str | None:
-        start, end = self.page.text.span(node)
-        if (node.tag in ("nav", "footer") or (node.tag == "header" and end <= self.start)) and _is_furniture(node):
-            return "in the site's header, menu or footer"
-        is_named = _is_named_elsewhere(node.get("class")) or _is_named_elsewhere(node.get("id"))
-        if is_named and self._offers_others(node):
-            return "in a block of other products"
-        if not self._has_amount(start, end):
-            return None
-        if self._is_headed_as_related(node) and self._offers_others(node):
-            return "under a heading for other products"
-        if end - start <= _MAX_TILE_LENGTH and self._is_tile(node):
-            return IN_A_TILE
-        return None
-
-    def _has_amount(self, start: int, end: int) -> bool:
-        index = bisect_left(self._amount_starts, start)
-        return index < len(self._amount_starts) and self._amount_starts[index] < end
-
-    def _offers_others(self, node: HtmlElement) -> bool:
-        """Other products come with links, pictures or boxes to tick."""
-        has_link = any(map(self.leads_away, islice(node.iter("a"), 6)))
-        return has_link or next(node.iter("input", "img", "button"), None) is not None
-
-    def _is_headed_as_related(self, node: HtmlElement) -> bool:
-        text = self.page.text
-        first, last = text.run_ranges[node]
-        heading = text.owners[first]
-        if last - first <= 2 or not _announces_others(text.runs[first]) or heading.tag in ("a", "button"):
-            return False
-        # "Recommended retail price" is followed by its amount. And a column may open with a block of other
-        # products, whole in itself, and go on with the offer.
-        end = next((end for child in node if (end := text.span(child)[1]) > text.starts[first]), 0)
-        is_priced = self._has_amount(text.starts[first], max(end * (heading is not node), text.starts[first + 1] + 1))
-        return not is_priced and not is_hidden(self.page, heading)
-
-    def _is_tile(self, node: HtmlElement) -> bool:
-        """It presents another page with a picture and a name, or it is one of a row of priced links."""
-        if len({amount.value for amount in money.amounts_in(self.page, node)}) > _MAX_TILE_AMOUNTS:
-            return False
-        opening = self._opening_links(node)
-        if not opening:
-            return self._is_unlinked_tile(node)
-        text = self.page.text
-        pictured = {address: link for link, address in opening if link.find(".//img") is not None}
-        named = (
-            (link, pictured[address]) for link, address in opening if address in pictured and len(text.of(link)) > 12
-        )
-        # One link with both is only an icon and its caption, unless it takes in the amount too.
-        if any(link is not picture or self._has_amount(*text.span(link)) for link, picture in named):
-            return True
-        is_entry = node.get("class") or node.tag in ("li", "tr", "td", "article", "a")
-        twins = [other for other in _beside(node) if self._is_like(other, node)]
-        leads = [links[0][1] for other in twins if (links := self._opening_links(other))]
-        return sum(address != opening[0][1] for address in leads) >= (1 if is_entry or pictured else 2)
-
-    def _is_unlinked_tile(self, node: HtmlElement) -> bool:
-        """Some tiles are opened by a script, or have their link last. They come three or more in a row."""
-        if node.find(".//img") is None or len(self.page.text.of(node)) < 25:
-            return False
-        return sum(self._is_like(other, node) and other.find(".//img") is not None for other in _beside(node)) >= 2
-
-    def _is_like(self, other: HtmlElement, node: HtmlElement) -> bool:
-        (start, end), (own_start, own_end) = self.page.text.span(other), self.page.text.span(node)
-        if other in self._spine or _first_class(other) != _first_class(node) or not self._has_amount(start, end):
-            return False
-        if [child.tag for child in other[:1]] != [child.tag for child in node[:1]] or abs(len(other) - len(node)) > 2:
-            return False
-        return (own_end - own_start) / 4 <= end - start <= min((own_end - own_start) * 4, _MAX_TILE_LENGTH)
-
-    def _opening_links(self, node: HtmlElement) -> list[tuple[HtmlElement, str]]:
-        """Those to other pages that come before the node's first amount. Links to terms come after one."""
-        text = self.page.text
-        first_amount = self._amount_starts[bisect_left(self._amount_starts, text.span(node)[0])]
-        links = (link for link in islice(node.iter("a"), 6) if text.span(link)[0] <= first_amount)
-        return [(link, address) for link in links if (address := self.leads_away(link))]
 
 
 def names_of(element: HtmlElement, levels: int) -> frozenset[str]:
@@ -196,49 +86,10 @@ def names_of(element: HtmlElement, levels: int) -> frozenset[str]:
     return found
 
 
-@lru_cache(maxsize=4096)
-def _is_named_elsewhere(names: str | None) -> bool:
-    if not names:
-        return False
-    names = _HARMLESS_CLASS.sub("", names[:300])
-    return not _ELSEWHERE_WORDS.isdisjoint(name_words(names)) or bool(_ELSEWHERE_PAIRS.search(names.lower()))
-
-
 def _is_pop_up(node: HtmlElement) -> bool:
     return node.tag == "dialog" or node.get("role") in ("dialog", "tooltip") or _names_a_pop_up(node.get("class"))
 
 
 @lru_cache(maxsize=4096)
 def _names_a_pop_up(names: str | None) -> bool:
-    return bool(names and _POP_UP.search(_HARMLESS_CLASS.sub("", names[:300]).lower()))
-
-
-@lru_cache(maxsize=1024)
-def _announces_others(run: str) -> bool:
-    return len(run) < 80 and not run.endswith(".") and bool(words.pattern("product", "related").search(run.lower()))
-
-
-def _is_furniture(node: HtmlElement) -> bool:
-    """A product's own card may have a footer too, with its price and button."""
-    if len(list(islice(node.iter("a"), 3))) == 3:
-        return True
-    return node.tag != "header" and next(node.iterancestors("article", "form", "main"), None) is None
-
-
-def _beside(node: HtmlElement) -> tuple[HtmlElement, ...]:
-    nearest = (*islice(node.itersiblings("*"), 3), *islice(node.itersiblings("*", preceding=True), 3))
-    return tuple(other for other in nearest if other.tag == node.tag)
-
-
-def _first_class(element: HtmlElement) -> list[str]:
-    return element.get("class", "").split()[:1]
-
-
-def _address(page: Page, href: str | None) -> str | None:
-    """Without the scheme and fragment, and without a query that only picks a variant of what the path names."""
-    url = page.absolute(href)
-    if url is None or _PICTURE.search(url[-80:]):
-        return None
-    path, _, query = url.partition("//")[2].partition("#")[0].partition("?")
-    is_script = path.endswith((".php", ".asp", ".aspx", ".jsp", ".cgi", ".cfm", "/"))
-    return f"{path.rstrip('/')}?{query}" if is_script and query else path.rstrip("/")
+    return bool(names and _POP_UP.search(HARMLESS_CLASS.sub("", names[:300]).lower()))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from lxml.html import HtmlElement
@@ -20,13 +20,14 @@ _ONE_STATE_NAMES = frozenset(
 )
 _CHOICE_NAMES = frozenset({"swatch", "swatches", "picker", "pickup", "legend"})
 _MAX_STATEMENT = 120
+_MAX_STATEMENTS = 40
+_MAX_TEXT = 500
 
 
 def stock_of_text(text: str | None) -> Availability | None:
     """For what a shop says in words, in any language."""
-    folded = lower(text or "")
-    match = _phrases().search(folded)
-    return _state_of(match[0], folded[: match.start()]) if match else None
+    found = _statement((text or "")[:_MAX_TEXT])
+    return found[1] if found else None
 
 
 def statements(layout: Layout, prices: list[int]) -> Iterator[tuple[Availability, float, str]]:
@@ -34,20 +35,24 @@ def statements(layout: Layout, prices: list[int]) -> Iterator[tuple[Availability
     text = layout.page.text
     start, end = layout.offer_span(before=2000, after=2500)
     spans = [(start, end), *((max(at - 300, 0), at + 800) for at in prices if not start + 300 <= at <= end - 800)]
-    for match in (match for span in spans for match in islice(_phrases().finditer(text.lower, *span), 40)):
-        index = text.run_at(match.start())
-        run, element = text.runs[index], text.owners[index]
-        if len(run) > _MAX_STATEMENT or "?" in run or layout.is_unseen(element) or layout.elsewhere(element):
+    indexes = {
+        index
+        for start, end in spans
+        for index in range(max(text.run_at(start), 0), min(text.run_at(end) + 1, len(text.runs)))
+    }
+    said = ((index, _statement(run)) for index in sorted(indexes) if 1 < len(run := text.runs[index]) <= _MAX_STATEMENT)
+    for index, (phrase, state) in islice(((index, found) for index, found in said if found), _MAX_STATEMENTS):
+        run, element, offset = text.runs[index], text.owners[index], text.starts[index]
+        if "?" in run or layout.is_unseen(element) or layout.elsewhere(element):
             continue
-        state = _state_of(match[0], text.lower[text.starts[index] : match.start()])
-        by_price = (1 / (1 + abs(layout.lines_between(at, match.start())) / 12) for at in prices)
-        nearness = max(layout.nearness(match.start()), *by_price, 0.0)
+        by_price = (1 / (1 + abs(layout.lines_between(at, offset)) / 12) for at in prices)
+        nearness = max(layout.nearness(offset), *by_price, 0.0)
         weight = 1.0 + 2.0 * nearness
         if _says("notify", run):
             # "Tell me when it is available" means that it is not, but such forms wait on every page.
             yield Availability.OUT_OF_STOCK, min(weight, 1.6) if nearness > 0.4 else 0.0, run
         elif not _is_about_something_else(layout, index):
-            yield state, weight * _force(layout, index, match[0], state), run
+            yield state, weight * _force(layout, index, phrase, state), run
 
 
 def says_sold_out(layout: Layout, key: str = Availability.OUT_OF_STOCK) -> bool:
@@ -94,11 +99,17 @@ def _says(key: str, text: str) -> bool:
     return bool(words.pattern("stock", key).search(lower(text)))
 
 
-def _state_of(phrase: str, before: str) -> Availability:
-    states = (state for state in Availability if words.pattern("stock", state).fullmatch(phrase))
+@lru_cache(maxsize=8192)
+def _statement(text: str) -> tuple[str, Availability] | None:
+    """The first phrase about stock in a text, and what it means there."""
+    folded = lower(text)
+    if not (match := _phrases().search(folded)):
+        return None
+    states = (state for state in Availability if words.pattern("stock", state).fullmatch(match[0]))
     state = next(states, Availability.OUT_OF_STOCK)  # as "notify" and "gone" mean
-    is_denied = _says("negation", before.rpartition(". ")[2]) or before.endswith((" 0 ", ":0 ")) or before == "0 "
-    return Availability.OUT_OF_STOCK if is_denied and state is Availability.IN_STOCK else state
+    before = folded[: match.start()]
+    is_denied = _says("negation", before.rpartition(". ")[2]) or f" {before}".endswith((" 0 ", ":0 "))
+    return match[0], Availability.OUT_OF_STOCK if is_denied and state is Availability.IN_STOCK else state
 
 
 @cache

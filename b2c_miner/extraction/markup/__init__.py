@@ -32,9 +32,11 @@ class Markup:
 def markup_of(page: Page) -> Markup:
     scripts = (script.text or "" for script in page.elements("script") if "ld+json" in script.get("type", "").lower())
     items = read_jsonld(scripts)
-    if "itemprop" in page.html or "itemProp" in page.html or "ITEMPROP" in page.html:
+    # Searching the source costs a fifth of searching the tree.
+    if "itemprop" in page.html or "itemProp" in page.html:
         items += MICRODATA.read(page.root)
+    # RDFa is rare, and each search of the page costs, so it is read only where nothing else is stated.
     # Scripts say "typeof" all the time, but only an attribute says it with an equals sign.
-    if "typeof=" in page.html:
-        items += RDFA.read(page.root)
+    if not items and "typeof=" in page.html:
+        items = RDFA.read(page.root)
     return Markup(items, page.meta)

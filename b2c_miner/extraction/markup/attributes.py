@@ -44,7 +44,7 @@ RDFA = Syntax("rdfa", "typeof", "property")
 
 
 def _with_attribute(root: HtmlElement, name: str) -> list[tuple[HtmlElement, str]]:
-    return [(value.getparent(), str(value)) for value in etree.XPath(f"//@{name}")(root)]
+    return [(value.getparent(), str(value)) for value in etree.XPath(f"descendant-or-self::*/@{name}")(root)]
 
 
 def _value(element: HtmlElement, name: str) -> str:

@@ -33,12 +33,13 @@ OUTPUT = Path(__file__).parent.parent / "b2c_miner" / "data" / "catalog" / "matc
 FOLDS = 5
 LEAST_USES = 3
 LEAST_WEIGHT = 0.03
-BIAS = 0.4
+BIAS = 0.5
 """Matches are the rare class, so F1 peaks a little below even odds."""
-TREES = 400
+TREES = 240
 BOOSTING = {
     "objective": "binary",
-    "learning_rate": 0.05,
+    "learning_rate": 0.07,
+    "max_depth": 8,
     "num_leaves": 40,
     "min_data_in_leaf": 20,
     "feature_fraction": 0.3,

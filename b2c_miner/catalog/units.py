@@ -72,7 +72,7 @@ def find_unit(spelling: str) -> Unit | None:
 
 def find_quantities(text: str) -> Iterator[tuple[Quantity, re.Match[str]]]:
     for match in _quantity_pattern().finditer(text):
-        if (unit := find_unit(match["unit"])) and not _closes_a_quotation(match):
+        if (unit := find_unit(match["unit"])) and not _only_looks_like_one(match):
             yield Quantity(read_number(match["number"], whole=unit.whole), unit), match
 
 
@@ -100,9 +100,11 @@ def unit_pattern() -> str:
     return rf"(?!in[ -]1\b)(?:{'|'.join(spellings)})(?:(?<=[\"”″'%])|(?![^\W_]|/[hs]\b)|(?=x\d))"
 
 
-def _closes_a_quotation(match: re.Match[str]) -> bool:
-    """An inch mark follows a small number, which the quotation mark after "Edition 2017" does not."""
-    return match["unit"] in '"”' and bool(re.match(r"0\d|\d{4}|[2-9]\d\d", match["number"]))
+def _only_looks_like_one(match: re.Match[str]) -> bool:
+    # An inch mark follows a small number, which the quotation mark after "Edition 2017" does not.
+    if match["unit"] in '"”':
+        return bool(re.match(r"0\d|\d{4}|[2-9]\d\d", match["number"]))
+    return match["unit"] in ("M2", "M3")  # processors, not square and cubic metres
 
 
 @cache

@@ -75,7 +75,7 @@ class Vocabulary:
     def kind_of(self, name: str) -> str | None:
         """The type of product that a word or a category names: "Laptop" for "Notebooks"."""
         kind: str | None = seeds("categories").get(self.canonical(Kind.CATEGORY, name) or "", {}).get("type")
-        return kind
+        return kind or _narrower_types().get(fold(name).removesuffix("s")) or _narrower_types().get(fold(name))
 
     def expand(self, term: str) -> set[str]:
         """Every folded spelling of the brand, category or value that a term names, and the term itself."""
@@ -112,6 +112,9 @@ class Vocabulary:
             elif synonym.kind == Kind.CATEGORY and (kind := seeds("categories").get(value, {}).get("type")):
                 for spelling in (term, f"{term}s"):
                     terms[spelling].append(("type", kind))
+        for term, kind in _narrower_types().items():
+            for spelling in (term, f"{term}s"):
+                terms[spelling].append(("type", kind))
         return dict(terms)
 
     @cached_property
@@ -148,6 +151,11 @@ def _shipped_fields() -> list[FieldSpec]:
         )
         for name, entry in seeds("fields").items()
     ]
+
+
+@cache
+def _narrower_types() -> dict[str, str]:
+    return {fold(term): entry["type"] for entry in seeds("categories").values() for term in entry.get("includes", ())}
 
 
 def _shipped_synonyms() -> Iterator[Synonym]:

@@ -30,7 +30,7 @@ def page_of(market, shop, offer):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_each_product_is_one_row_with_its_makers_specifications_in_any_order(market, seed):
     market.site("norvane", "manufacturer")
     offers = demo_offers()

@@ -74,7 +74,7 @@ Acme Zephyr 14" Laptop i5-1335U 16GB 512GB SSD Silver (2024) | Acme Zephyr Noteb
 Samsung 990 Pro 1TB NVMe SSD | Samsung 990 PRO NVMe M.2 SSD 1000 GB
 LG OLED55C34LA 55" 4K Smart TV | LG 55 inch OLED evo C3 Television OLED55C34LA
 Bosch WAN28281GB 8kg Washing Machine White | BOSCH Serie 4 WAN28281GB 8 kg 1400 Spin Washing Machine - White
-Logitech MX Master 3S Wireless Mouse Graphite | Logitech MX Master 3S - Performance Mouse, Graphite
+Logitech MX Master 3S Wireless Mouse Graphite | Logitech MX Master 3S - Wireless Performance Mouse, Graphite
 Canon EOS R6 Mark II Body | Canon EOS R6 Mark II Mirrorless Camera (Body Only)
 Duracell Plus AA Batteries 12 Pack | Duracell Plus AA Alkaline Batteries, Pack of 12
 Coca-Cola Zero 6 x 330ml | Coca Cola Zero 330 ml (Pack of 6)

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from b2c_miner.catalog.matching.profile import Profile
 from b2c_miner.catalog.matching.variants import share_a_code
 from b2c_miner.catalog.seeds import seeds
+from b2c_miner.catalog.vocabulary import Kind
 
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4"}
 
@@ -19,6 +20,8 @@ def doubts(left: Profile, right: Profile) -> Iterator[str]:
         yield "one is made for the other"
     if left.colours and right.colours and left.colours != right.colours and _differ_only_in_colour(left, right):
         yield "one has a further colour"
+    if left.brand and right.brand and left.brand != right.brand and left.words.isdisjoint(right.words):
+        yield "the brands differ"
     if share_a_code(left, right):
         return
     if swapped := _swapped(left, right):
@@ -40,7 +43,7 @@ def _is_an_accessory(one: Profile, other: Profile) -> bool:
     """It names the other only after "for", and before that says what it is itself."""
     uses = seeds("words")["made_for"]
     place = next((place for place, word in enumerate(one.sequence) if word in uses), 0)
-    if not place or not other.words.isdisjoint(uses):
+    if not place or not other.words.isdisjoint(uses) or "gender" in one.values:
         return False
     itself, purpose = set(one.sequence[:place]), set(one.sequence[place:])
     return len(itself - other.all_words) >= len(itself) / 2 and len(purpose & other.words) > len(itself & other.words)
@@ -56,16 +59,24 @@ def _swapped(left: Profile, right: Profile) -> list[str]:
     if len(ours) != 1 or len(theirs) != 1 or ours <= right.description_words or theirs <= left.description_words:
         return []
     [one], [other] = ours, theirs
-    is_respelt = one.isalpha() and len(one) > 3 and fuzz.ratio(one, other) >= 80
-    if is_respelt or left.atoms == right.atoms or (left.quantities != right.quantities and not one.isalpha()):
+    if _is_respelt(one, other, left) or left.atoms == right.atoms:
         return []
-    return sorted((one, other)) if left.sequence.index(one) == right.sequence.index(other) else []
+    if left.quantities != right.quantities and not one.isalpha():
+        return []
+    is_in_place = [other if word == one else word for word in left.sequence] == right.sequence
+    return sorted((one, other)) if is_in_place else []
+
+
+def _is_respelt(one: str, other: str, profile: Profile) -> bool:
+    meanings = {profile.vocabulary.canonical(Kind.VALUE, word) or word for word in (one, other)}
+    is_long = one.isalpha() and min(len(one), len(other)) > 3
+    return len(meanings) == 1 or (is_long and (one[:3] == other[:3] or fuzz.ratio(one, other) >= 75))
 
 
 def _edition(one: Profile, other: Profile) -> str | None:
     """A word such as "Pro" that continues a name which the other record has without it."""
     for before, word in pairwise(one.sequence):
-        follows_name = before in other.words or word in _ROMAN
+        follows_name = before in other.words or before in ("mark", "mk")
         if word in seeds("words")["editions"] and follows_name and word not in other.all_words:
             is_run_together = word in other.squashed if len(word) >= 3 else before + word in other.squashed
             if not is_run_together and _ROMAN.get(word) not in other.atoms:

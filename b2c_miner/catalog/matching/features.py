@@ -45,6 +45,8 @@ def _wording(left: Profile, right: Profile, rarity: Rarity) -> Features:
         **_overlap("trigrams", left.trigrams, right.trigrams, len),
         **_overlap("bigrams", set(pairwise(left.atom_sequence)), set(pairwise(right.atom_sequence)), len),
         **_overlap("descriptions", left.description_words, right.description_words, weight),
+        **_overlap("names", left.name.atoms, right.name.atoms, weight),
+        "name_similarity": Indel.normalized_similarity(left.name.squashed, right.name.squashed),
         "shared_rarest": max(map(rarity, left.words & right.words), default=0.0),
         "shared_weight": weight(left.atoms & right.atoms),
         "edit_similarity": Indel.normalized_similarity(left.squashed, right.squashed),
@@ -82,6 +84,8 @@ def _leftovers(one: Profile, other: Profile, rarity: Rarity) -> Features:
         "absent_opening": sum(atom not in other.all_words for atom in opening),
         "first_absent": next((place for place, word in enumerate(one.sequence) if word in absent), 30),
         "absent_colours": len(one.colours - other.colours),
+        "unmentioned_colours": sum(colour.lower() not in other.all_words for colour in one.colours),
+        "ending_is_colour": _ending_is_colour(one, other),
         "codes": len(one.codes),
         "absent_codes": len(lost_codes),
         "absent_longest_code": max(map(len, lost_codes), default=0),
@@ -93,12 +97,22 @@ def _leftovers(one: Profile, other: Profile, rarity: Rarity) -> Features:
             (len(word) for word in one.words if rarity(word) > 7 and word in other.haystack), default=0
         ),
         "mpn_found": fuzz.partial_ratio(one.mpn, other.haystack[:200]) if one.mpn else UNKNOWN,
+        "name_absent_weight": math.fsum(map(rarity, one.name.words.intersection(absent))),
         "numbers_found": _share(one.code_numbers, other.haystack),
         "description_found": _share(one.description_words, other.all_words),
         "absent_rare_words": sum(rarity(word) > 7 for word in letters),
         "absent_last": bool(one.sequence) and one.sequence[-1] in absent,
         "brand_found": fuzz.partial_ratio(one.brand, other.haystack[:200]) if one.brand else UNKNOWN,
     }
+
+
+def _ending_is_colour(one: Profile, other: Profile) -> float:
+    """Whether the letters that end one's longest code abbreviate a colour of the other."""
+    code = max(sorted(one.codes), key=len, default="")
+    ending = code[len(code.rstrip(ascii_lowercase)) :][-3:]
+    if not ending or not other.colours:
+        return UNKNOWN
+    return any(colour[0].lower() in ending for colour in other.colours)
 
 
 def _share(words: Set[str], container: Container[str]) -> float:
@@ -191,7 +205,8 @@ def _facts(left: Profile, right: Profile) -> Features:
         },
         "same_colours": len(left.colours & right.colours) if left.colours and right.colours else UNKNOWN,
         "conflicts": len(set(conflicts(left, right))),
-        "doubts": len(set(doubts(left, right))),
+        "name_conflicts": len(set(conflicts(left.name, right.name))),
+        "doubts": len(set(doubts(left.name, right.name))),
         "brand_similarity": JaroWinkler.similarity(left.brand, right.brand) if left.brand and right.brand else UNKNOWN,
         "same_quantities": sum(
             any(agree(ours, theirs) for theirs in right.quantities.get(family, ()))

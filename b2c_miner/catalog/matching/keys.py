@@ -5,18 +5,20 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from b2c_miner.catalog.matching.profile import Profile
 from b2c_miner.catalog.members import Member
 from b2c_miner.catalog.text import plain, singular
 from b2c_miner.record import PRODUCT
 
-LONGEST_POSTING = 64
+LONGEST_POSTING = 100
 """A key that more products share tells nothing, and is given up. This bounds the cost of a search."""
 MOST_WORDS = 24
-MOST_CANDIDATES = 10
-LEAST_SHARE_OF_BEST = 0.3
+OPENING_WORDS = 6
+"""Shops agree on the words that open a title, but not on their order."""
+MOST_CANDIDATES = 20
+LEAST_SHARE_OF_BEST = 0.15
 MANY_SITES = 0
 
 Posting = dict[int, int]
@@ -41,16 +43,21 @@ def code_keys(offer: Member) -> set[str]:
 
 
 def word_keys(profile: Profile) -> set[str]:
-    return title_keys(profile.title, profile.mpn) if profile.record.record_class == PRODUCT else set()
+    if profile.record.record_class != PRODUCT:
+        return set()
+    # Some shops show the brand beside the title rather than in it.
+    brand = "" if profile.brand in profile.squashed else profile.values["brand"]
+    return title_keys(f"{brand} {profile.title}", profile.mpn)
 
 
 def title_keys(title: str, mpn: str = "") -> set[str]:
-    """Words, codes and pairs of neighbours. In a large catalogue most words are common, but few pairs are."""
+    """Words, codes and pairs of words. In a large catalogue most words are common, but few pairs are."""
     chunks = [_ATOM.findall(chunk) for chunk in _CHUNK.findall(plain(title))[:MOST_WORDS]]
     atoms = [singular(atom) for chunk in chunks for atom in chunk][: 2 * MOST_WORDS]
     # Joined without a space, a pair also meets the code that another shop writes as one word.
     keys = {first + second for first, second in pairwise(atoms)}
     keys.update("".join(chunk) for chunk in chunks if len(chunk) > 2)
+    keys.update(map(" ".join, combinations(sorted([*dict.fromkeys(atoms)][:OPENING_WORDS]), 2)))
     keys.update(atom for atom in atoms if len(atom) > 2)
     keys.update((mpn, " ".join(sorted(set(atoms)))))
     return keys - {""}

@@ -12,6 +12,9 @@ from b2c_miner.catalog.matching.features import pair_features
 from b2c_miner.catalog.matching.lexicon import Lexicon, cues
 from b2c_miner.catalog.matching.profile import Profile
 
+HOPELESS = -6.0
+"""Most candidates are far from a match, and the remaining trees would not bring them back."""
+
 Tree = Any
 """A leaf's score, or [feature, threshold, the tree for values up to it, the tree for those above]."""
 
@@ -38,6 +41,8 @@ class Model:
             while type(node) is list:
                 node = node[2] if row[node[0]] <= node[1] else node[3]
             score += node
+            if score < HOPELESS:
+                break
         return 1 / (1 + math.exp(-score))
 
 

@@ -1,13 +1,15 @@
 """Which product an offer belongs to, given the products that it might."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
+from b2c_miner.catalog.matching.keys import code_keys
 from b2c_miner.catalog.matching.verdict import BY_MPN, DOUBTFUL, MERGE, REVIEW, Verdict, by_rules, by_wording
 from b2c_miner.catalog.members import Member
 
-MOST_COMPARED = 2
-"""The model reads only this many of a product's offers: the ones most alike."""
+MOST_READ = 3
+"""The model is the costly step. It reads this many products, those worded most alike, and the closest offer of each."""
 CLEAR_LEAD = 4.0
 """Of two products that exclude each other, the better must have odds this many times the other's."""
 
@@ -53,8 +55,7 @@ class Placement:
 
 
 def place(offer: Member, candidates: Mapping[int, Sequence[Member]]) -> Placement:
-    fits = [_fit(offer, product_id, members) for product_id, members in candidates.items() if members]
-    fits.sort(key=lambda fit: (-fit.verdict.probability, fit.product_id))
+    fits = sorted(_fits(offer, candidates), key=lambda fit: (-fit.verdict.probability, fit.product_id))
     matches = [fit for fit in fits if fit.is_match]
     alike = [fit for fit in matches if fit is matches[0] or _are_compatible(fit, matches[0])]
     rivals = [fit for fit in matches if fit not in alike]
@@ -71,16 +72,23 @@ def place(offer: Member, candidates: Mapping[int, Sequence[Member]]) -> Placemen
     return Placement(doubts=[doubt for fit in fits[:3] if (doubt := _doubt(offer, fit))], unsettled=unsettled)
 
 
-def _fit(offer: Member, product_id: int, members: Sequence[Member]) -> Fit:
-    ruled = {member: verdict for member in members if (verdict := _by_rules(offer, member))}
-    verdicts = dict(ruled)
-    if not any(verdict.probability >= BY_MPN for verdict in ruled.values()):
-        unruled = [member for member in members if member not in ruled]
-        unruled.sort(key=lambda member: -_overlap(offer, member))
-        verdicts |= {member: by_wording(offer.profile, member.profile) for member in unruled[:MOST_COMPARED]}
-    closest = max(verdicts, key=lambda member: verdicts[member].probability)
-    objections = {member: verdict for member, verdict in ruled.items() if verdict.barred}
-    return Fit(product_id, members, closest, verdicts[closest], objections)
+def _fits(offer: Member, candidates: Mapping[int, Sequence[Member]]) -> Iterator[Fit]:
+    overlaps = {member: _overlap(offer, member) for members in candidates.values() for member in members}
+    ranked = {key: sorted(members, key=lambda one: -overlaps[one]) for key, members in candidates.items() if members}
+    codes = code_keys(offer)
+    unread = MOST_READ
+    for product_id, members in sorted(ranked.items(), key=lambda item: (-overlaps[item[1][0]], item[0])):
+        is_current = product_id == offer.product_id
+        if not (unread > 0 or is_current or any(codes & code_keys(member) for member in members)):
+            continue
+        verdicts = {member: verdict for member in members if (verdict := _by_rules(offer, member))}
+        objections = {member: verdict for member, verdict in verdicts.items() if verdict.barred}
+        if not any(verdict.probability >= BY_MPN for verdict in verdicts.values()):
+            for member in islice((member for member in members if member not in verdicts), 1):
+                verdicts[member] = by_wording(offer.profile, member.profile)
+                unread -= not objections
+        closest = max(verdicts, key=lambda member: verdicts[member].probability)
+        yield Fit(product_id, members, closest, verdicts[closest], objections)
 
 
 def _by_rules(offer: Member, other: Member) -> Verdict | None:

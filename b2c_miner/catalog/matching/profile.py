@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -24,6 +24,8 @@ NAMING = ("brand", "model", "type", "colour", "material", "gender", "flavour")
 _WORD = re.compile(r"\d+\.\d+|[^\W_]+")
 _ATOM = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _CHUNK = re.compile(r"[^\W_]+(?:[-/.#][^\W_]+)*")
+# A quotation mark after a size is an inch mark, unless another follows.
+_QUOTED = re.compile(r'"(.{12,}?)(?:",? ?"|(?<![\d\'])"(?= ))')
 _DIGIT = re.compile(r"\d")
 
 
@@ -42,6 +44,11 @@ class Profile:
     @cached_property
     def title(self) -> str:
         return f"{self.record.title or ''} {self.record.variant or ''}"[:LONGEST_TITLE].strip()
+
+    @property
+    def name(self) -> "Profile":
+        """Itself, unless its title is a quoted name followed by more, such as its page's title. Then only the name."""
+        return self._quoted_name or self
 
     @cached_property
     def gtin(self) -> str | None:
@@ -153,6 +160,14 @@ class Profile:
         ]
 
     @cached_property
+    def _quoted_name(self) -> "Profile | None":
+        quoted = _QUOTED.match(self.title)
+        if not quoted:
+            return None
+        rest = f"{self.title[quoted.end() :]} {self._description}"
+        return Profile.of(replace(self.record, title=quoted[1].strip('" '), variant=None, description=rest))
+
+    @cached_property
     def _without_quantities(self) -> str:
         text = self.title
         for _, (start, end) in reversed(self._quantities):
@@ -169,8 +184,9 @@ class Profile:
         return [value for name, value in self.values.items() if name in NAMING or "title" in fields.get(name, ())]
 
     def _preferred(self, word: str) -> str:
-        for _, value in self.vocabulary.terms.get(word, ()):
-            if (preferred := fold(value)).isalpha():
+        for field, value in self.vocabulary.terms.get(word, ()):
+            is_synonym = field != "type" or self.vocabulary.canonical(Kind.CATEGORY, word)
+            if is_synonym and (preferred := fold(value)).isalpha():
                 return singular(preferred)
         return singular(word) if word.isalpha() else word
 

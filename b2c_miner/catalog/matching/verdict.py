@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from b2c_miner.catalog.matching.doubts import doubts
 from b2c_miner.catalog.matching.model import Model, shipped_model
 from b2c_miner.catalog.matching.profile import Profile
-from b2c_miner.catalog.matching.variants import conflicts
+from b2c_miner.catalog.matching.variants import conflicts, share_a_code
 from b2c_miner.record import PRODUCT
 
 BY_GTIN = 0.999
@@ -14,9 +14,10 @@ BY_MPN = 0.99
 BY_WORDING = 0.98
 MERGE = 0.75
 """A wrong merge is worse than a missed one, so a merge takes more than even odds."""
-SAME_NAMED_TITLE = 0.9
-SAME_TITLE = 0.6
-"""Without a brand, two shops' "Blue mug" need not be one mug."""
+SAME_TITLE = 0.9
+VAGUE = 0.6
+LEAST_WORDS = 5
+"""Without a brand or a code, two shops' "Blue mug" need not be one mug."""
 DOUBTFUL = 0.45
 REVIEW = 0.4
 DIFFERENT = 0.02
@@ -47,7 +48,7 @@ def by_rules(left: Profile, right: Profile) -> Verdict | None:
     if left.record.record_class != PRODUCT:
         # Two cars of one model and year are two cars.
         return Verdict(DIFFERENT, "no identifier in common", barred=True)
-    if conflict := next(conflicts(left, right), None):
+    if conflict := next(conflicts(left.name, right.name), None):
         # Sizes and colours often share a part number.
         if _same_mpn(left, right):
             return Verdict(DOUBTFUL, f"same brand and MPN, but another {conflict}", barred=True)
@@ -56,15 +57,23 @@ def by_rules(left: Profile, right: Profile) -> Verdict | None:
 
 
 def by_wording(left: Profile, right: Profile, model: Model | None = None) -> Verdict:
-    if not left.words or not right.words:
-        return Verdict(DIFFERENT, "no title")
+    shared = left.atoms & right.atoms
+    if not shared and not (left.trigrams & right.trigrams or share_a_code(left, right)):
+        return Verdict(DIFFERENT, "nothing in common")
     probability = min((model or shipped_model()).probability(left, right), BY_WORDING)
+    # The model learned from titles that hold model codes, and is unsure of equal ones without.
     if left.atoms == right.atoms and not _codes_differ(left, right):
-        # The model learned from titles that hold model codes, and is unsure of those without.
-        probability = max(probability, SAME_NAMED_TITLE if left.brand and left.brand == right.brand else SAME_TITLE)
-    if probability > DOUBTFUL and (doubt := next(doubts(left, right), None)):
+        probability = max(probability, SAME_TITLE)
+    if probability > DOUBTFUL and (doubt := next(doubts(left.name, right.name), None)):
         return Verdict(DOUBTFUL, f"similar wording, but {doubt}")
+    if probability > VAGUE and len(shared) < LEAST_WORDS and not _share_a_name(left, right):
+        return Verdict(VAGUE, "similar wording, but too little of it")
     return Verdict(probability, "similar wording")
+
+
+def _share_a_name(left: Profile, right: Profile) -> bool:
+    is_one_brand = any(one.brand and one.brand in other.haystack for one, other in ((left, right), (right, left)))
+    return is_one_brand or share_a_code(left, right)
 
 
 def _by_gtin(left: Profile, right: Profile) -> Verdict:

@@ -27,12 +27,12 @@ def place_offers(cursor: Cursor, offer_ids: Sequence[int]) -> None:
         return
     lock_catalogue(cursor)
     for start in range(0, len(offer_ids), BATCH):
-        _Batch(cursor, offer_ids[start : start + BATCH]).run()
+        Batch(cursor, offer_ids[start : start + BATCH]).run()
     turns = Counter[int]()
     while unsettled := _take_unsettled(cursor):
         turns.update(unsettled)
         if due := [offer_id for offer_id in unsettled if turns[offer_id] <= MOST_TURNS]:
-            _Batch(cursor, due).run()
+            Batch(cursor, due).run()
 
 
 def _are_any_unsettled(cursor: Cursor) -> bool:
@@ -45,7 +45,9 @@ def _take_unsettled(cursor: Cursor) -> list[int]:
     return sorted(row.offer_id for row in cursor)
 
 
-class _Batch:
+class Batch:
+    """The catalogue must be locked from its making until it is saved."""
+
     def __init__(self, cursor: Cursor, offer_ids: Sequence[int]) -> None:
         self._cursor = cursor
         self._vocabulary = load_vocabulary(cursor)
@@ -53,17 +55,25 @@ class _Batch:
         self._vocabulary = read_offers(cursor, self._offers, self._vocabulary)
         self._index = Index(cursor, self._offers)
         self._products: dict[int, list[Member]] = {}
+        self._placements: dict[Member, Placement] = {}
         self._touched: set[int] = set()
         self._new_ids = self._product_ids()
         self._last_new_id: int | None = None
 
     def run(self) -> None:
+        self.match()
+        self.save()
+
+    def match(self) -> dict[Member, Placement]:
         self._load({product_id for offer in self._offers for product_id in self._candidates(offer)})
-        placements = {offer: self._place(offer) for offer in self._offers}
+        self._placements = {offer: self._place(offer) for offer in self._offers}
+        return self._placements
+
+    def save(self) -> None:
         products = {product_id: self._products[product_id] for product_id in self._touched}
         kept = {product_id: members for product_id, members in products.items() if members}
         save_products(self._cursor, kept, self._vocabulary)
-        self._save(placements)
+        self._save_matches(self._placements)
         self._index.save(self._cursor)
         drop_empty(self._cursor, products.keys() - kept.keys())
         learn_synonyms(self._cursor, kept.values(), self._vocabulary)
@@ -114,7 +124,7 @@ class _Batch:
         for self._last_new_id in count(first):
             yield self._last_new_id
 
-    def _save(self, placements: dict[Member, Placement]) -> None:
+    def _save_matches(self, placements: dict[Member, Placement]) -> None:
         matches = [_match_row(offer, placement) for offer, placement in placements.items()]
         doubts = [
             {"offer_id": offer.id, "other_offer_id": other.id, "probability": why.probability, "reason": why.reason}

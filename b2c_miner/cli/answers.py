@@ -7,16 +7,19 @@ from pathlib import Path
 
 import click
 from rich.cells import cell_len
+from rich.padding import Padding
 
 from b2c_miner.cli.output import Command, console, plain, table, write_rows
 from b2c_miner.search import Search
-from b2c_miner.search.answers import Kind, Table
+from b2c_miner.search.answers import Column, Kind, Table
 from b2c_miner.search.errors import QueryError
 from b2c_miner.storage.database import Database
 
 ROWS_ON_SCREEN = 100
 ROWS_IN_FILE = 1_000_000
 
+_LEAST_TITLE_WIDTH = 20
+_COLUMN_GAP = 3
 _NUMBERS = (Kind.NUMBER, Kind.MONEY, Kind.PERCENT)
 
 
@@ -61,13 +64,7 @@ def write_table(answer: Table, form: str | None, output: Path | None) -> None:
     if not is_for_screen(form, output):
         write_rows(answer.names, answer.rows, form, output)
     elif answer.rows:
-        shown = [(index, column) for index, column in enumerate(answer.columns) if not column.is_detail]
-        rows = [[column.format(row[index]) for index, column in shown] for row in answer.rows]
-        printed = table([column.label for _, column in shown], rows)
-        for printed_column, (_, column) in zip(printed.columns, shown, strict=True):
-            printed_column.justify = "right" if column.kind in _NUMBERS else "left"
-            printed_column.no_wrap = column.kind is not Kind.TEXT and column.kind is not Kind.URL
-        console().print(printed)
+        _show(answer)
     notes = list(answer.notes)
     if not answer.rows:
         notes.append("Nothing matches.")
@@ -75,3 +72,40 @@ def write_table(answer: Table, form: str | None, output: Path | None) -> None:
         notes.append(f"These are the first {len(answer.rows):,} of {answer.total:,} rows. --limit gives more.")
     for note in notes:
         click.echo(plain(note).plain, err=True)
+
+
+def _show(answer: Table) -> None:
+    """A currency that all rows share is named once, beneath them."""
+    texts = {
+        column: [column.format(cell) for cell in cells]
+        for column, cells in zip(answer.columns, zip(*answer.rows, strict=True), strict=True)
+        if not column.is_detail
+    }
+    currencies = {text for column in texts if column.name == "currency" for text in texts[column]}
+    if len(currencies) == 1 and "" not in currencies and any(column.kind is Kind.MONEY for column in texts):
+        _print({column: cells for column, cells in texts.items() if column.name != "currency"})
+        console().print(plain(f"Prices are in {currencies.pop()}."), style="dim")
+    else:
+        _print(texts)
+
+
+def _print(texts: dict[Column, list[str]]) -> None:
+    """As a table in which only the title wraps, or where that cannot fit, as a paragraph for each row."""
+    screen = console()
+    widths = {column: max(map(cell_len, (column.label, *cells))) for column, cells in texts.items()}
+    needed = sum(
+        min(width, _LEAST_TITLE_WIDTH) if column.name == "title" else width for column, width in widths.items()
+    )
+    rows = list(zip(*texts.values(), strict=True))
+    if needed + _COLUMN_GAP * (len(texts) - 1) <= screen.width:
+        printed = table([column.label for column in texts], rows)
+        for shown, column in zip(printed.columns, texts, strict=True):
+            shown.justify = "right" if column.kind in _NUMBERS else "left"
+            shown.no_wrap = column.name != "title"
+        screen.print(printed)
+        return
+    for row in rows:
+        cells = sorted(zip(texts, row, strict=True), key=lambda cell: cell[0].name != "title")
+        parts = [text if column.name == "title" else f"{column.label}: {text}" for column, text in cells if text]
+        screen.print(plain("".join(parts[:1])), style="bold")
+        screen.print(Padding.indent(plain(" · ".join(parts[1:])), 2))

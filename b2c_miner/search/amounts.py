@@ -69,7 +69,7 @@ def read_measure(value: Value, column: Column) -> float:
     unit = find_unit(match["after"])
     if not unit and _THOUSANDS.fullmatch(match["after"]):
         return sign * read_number(match["number"]) * 1000
-    number = unit and Quantity(read_number(match["number"], whole=unit.whole), unit).to(column.unit or "")
+    number = Quantity(read_number(match["number"], whole=unit.whole), unit).to(column.unit or "") if unit else None
     if number is None:
         kin = [each.symbol for each in units().values() if target and each.family == target.family]
         hint = f"Use one of: {', '.join(kin)}." if kin else example

@@ -1,5 +1,6 @@
 """What a query returns. Everything is a frozen dataclass of plain values, ready for a template or for JSON."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
@@ -186,7 +187,9 @@ class ShopTable:
     def flat(self) -> Table:
         """For a file: a row for each product and currency, with a column for each store."""
         columns = [Column("title", "Title"), Column("currency", "Currency")]
-        columns += [Column(store.name, store.name, Kind.MONEY) for store in self.stores]
+        uses = Counter(store.name for store in self.stores)
+        names = (store.name if uses[store.name] == 1 else store.key for store in self.stores)
+        columns += [Column(name, name, Kind.MONEY) for name in names]
         rows: list[tuple[Cell, ...]] = []
         product_ids: list[int | None] = []
         for row in self.rows:

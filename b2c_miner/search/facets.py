@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from b2c_miner.catalog.values import Value
+from b2c_miner.catalog.values import Value, ValueType
 from b2c_miner.search import sources
 from b2c_miner.search.answers import Column, Facet, FacetValue, Kind
+from b2c_miner.search.directives import DIRECTIVES
 from b2c_miner.search.editing import cut, refine, write_filter
-from b2c_miner.search.fields import BUILT_IN, Field, column_of
+from b2c_miner.search.fields import BUILT_IN, RESERVED, Field, column_of
 from b2c_miner.search.query import Choice, Query
 
 SAMPLE = 1000
@@ -70,12 +71,16 @@ class Facets:
                 values[name].append(value)
             if price is not None:
                 self.prices[currency].append(price)
-        self.tallies |= {name: Counter(each) for name, each in values.items()}
+        fields = self.query.names.vocabulary.fields
+        for name in values.keys() & fields.keys():
+            is_text = fields[name].type in (ValueType.TEXT, ValueType.DATE)
+            tally = Counter(values[name]).items()
+            self.tallies[name] = Counter({value: count for value, count in tally if isinstance(value, str) == is_text})
 
     def _best_filled(self) -> list[str]:
-        filled = [
-            name for name in self.query.names.vocabulary.fields if self.tallies.get(name) and name not in BUILT_IN
-        ]
+        """The discovered fields, apart from any whose name the language has taken for its own."""
+        specs = self.query.names.vocabulary.fields
+        filled = [name for name in specs if self.tallies.get(name) and name not in RESERVED and name not in DIRECTIVES]
         return sorted(filled, key=lambda name: -self.tallies[name].total())
 
     def _is_telling(self, tally: Counter[Value]) -> bool:
@@ -93,7 +98,7 @@ class Facets:
         counts: dict[Value, int | None] = {value: round(count * self.scale) for value, count in _commonest(tally)}
         if choices and field.name != "category":
             counts = self._rivals(field) | counts
-        numbers = sorted(value for value in tally if not isinstance(value, str)) if field.is_numeric else []
+        numbers = sorted(map(float, tally)) if field.is_numeric else []
         if field.is_numeric:
             counts = dict(sorted(counts.items())) if choices or len(tally) <= MOST_VALUES else {}
         chosen = {value.casefold(): value for choice in choices for value in choice.values}

@@ -109,6 +109,7 @@ _ALIASES = {
     "prices": "price",
     "link": "url",
 }
+RESERVED = {*BUILT_IN, *_ALIASES}
 _KINDS = {
     ValueType.TEXT: Kind.TEXT,
     ValueType.NUMBER: Kind.NUMBER,

@@ -12,13 +12,13 @@ from b2c_miner.search.errors import TookTooLongError
 from b2c_miner.storage.database import Database
 from b2c_miner.storage.sql import Cursor
 
-# Every join here looks up a few rows by their key. The planner cannot tell how many offers an array holds, and left to
-# itself would now and then read all of history, or spend longer compiling a query than running it.
+# Every join here looks up a few rows by their key. The planner cannot tell how many offers an array holds. Left to
+# itself it would now and then read all of history, or spend longer compiling or starting workers than working.
 _BEGIN = """
     SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
     SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_memoize = off;
     SET LOCAL jit = off; SET LOCAL random_page_cost = 1.1; SET LOCAL work_mem = '64MB';
-    SET LOCAL client_min_messages = warning
+    SET LOCAL parallel_setup_cost = 20000; SET LOCAL client_min_messages = warning
 """
 
 

@@ -23,10 +23,18 @@ def test_a_program_gets_exact_values_and_nothing_else_on_standard_output(run):
 
 
 def test_a_person_gets_labels_and_units(run):
-    header, _, line = run("search", "c 200 show:mileage").stdout.splitlines()
+    header, _, line, footer = run("search", "c 200 show:mileage").stdout.splitlines()
     assert header.split()[-1] == "Mileage"
+    assert footer == "Prices are in USD."
     assert "27,900.00" in line
     assert line.endswith("58,400 km")
+
+
+def test_a_table_too_wide_for_the_screen_becomes_paragraphs(run, monkeypatch):
+    monkeypatch.setattr("b2c_miner.cli.output.PIPED_WIDTH", 70)
+    title, *rest, _ = run("search", "pavo show:cpu,screen,memory").stdout.splitlines()
+    assert title == "HP Pavo 15 Notebook"
+    assert "CPU: Intel Core i7-4510U" in " ".join(" ".join(rest).split())
 
 
 def test_a_mistake_is_pointed_at(run):

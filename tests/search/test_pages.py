@@ -170,3 +170,12 @@ def test_one_site_at_most_is_our_own(empty_market):
         search.price_index()
     with pytest.raises(MinerError, match="Did you mean “Staples”"):
         search.mark_own("stapels")
+
+
+def test_a_discovered_field_with_a_name_of_the_language_gives_no_broken_link(empty_market):
+    market = empty_market
+    for key, rows in (("zen", "2"), ("slim", "3")):
+        market.see("Walmart", key, "5", attributes={"Rows": rows, "Site": f"Hall {rows}", "2nd Größe": rows})
+    links = [value.query for each in market.search.results("").facets for value in each.values]
+    assert {len(market.found(query)) for query in links} == {1}
+    assert any("2nd" in query for query in links)

@@ -151,7 +151,10 @@ class Frontier:
 
     def robots(self, origin: str) -> tuple[str, float] | None:
         """The robots.txt that some worker fetched, and for how many more seconds it holds."""
-        text, seconds = self.server.pipeline().get(key("robots", origin)).ttl(key("robots", origin)).execute()
+        pipeline = self.server.pipeline()
+        pipeline.get(key("robots", origin))
+        pipeline.ttl(key("robots", origin))
+        text, seconds = pipeline.execute()
         return None if text is None else (text.decode(), seconds)
 
     def save_robots(self, origin: str, text: str, seconds: float) -> None:

@@ -40,7 +40,7 @@ class Scheduler(RedisScheduler):  # type: ignore[misc]
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        frontier = Frontier.connect()
+        frontier: Frontier = crawler.spider.redis  # type: ignore[union-attr]
         # The push script drops seen URLs in the step that queues the new ones, so no crash can fall between the two.
         scheduler = cls(frontier.server, persist=True, dupefilter=BaseDupeFilter())
         scheduler.queue = LeasedQueue(crawler, frontier)

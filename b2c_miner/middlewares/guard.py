@@ -16,7 +16,7 @@ from scrapy.utils.defer import deferred_from_coro
 from scrapy.utils.url import add_http_if_no_scheme
 from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.interfaces import IHostnameResolver
-from zope.interface import implementer
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 from b2c_miner.addresses import ForbiddenAddressError, host_and_port, safe_addresses
 from b2c_miner.middlewares.failures import Failed
@@ -91,4 +91,4 @@ class AddressGuard:
     def _install(self) -> None:
         from twisted.internet import reactor
 
-        reactor.installNameResolver(self)  # type: ignore[attr-defined]
+        reactor.installNameResolver(self)

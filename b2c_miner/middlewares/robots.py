@@ -13,12 +13,13 @@ from scrapy.http import Response, TextResponse
 from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.httpobj import urlparse_cached
 
-from b2c_miner.frontier import Frontier, Lease
+from b2c_miner.frontier import Frontier, Lease, signals
 from b2c_miner.frontier.scheduler import side_meta
 from b2c_miner.middlewares.failures import Failed, PutBack, RobotsUnavailableError, Skipped, describe
 from b2c_miner.spiders.base import spider_of
 
 DAY = 24 * 3600
+LONGEST_DELAY = DAY // 2  # or every turn would go on fetching robots.txt again
 LONGEST_TEXT = 500 * 1024
 ORIGINS_KEPT = 2000
 
@@ -36,9 +37,10 @@ class Robots:
             raise NotConfigured
         self.crawler = crawler
         self._agent = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
-        self._seconds = min(settings.getfloat("MINER_ROBOTS_SECONDS"), DAY)
         self._rules: LocalCache[str, Rules] = LocalCache(ORIGINS_KEPT)
-        self._loading: dict[str, asyncio.Task[bool]] = {}
+        self._loading: dict[str, asyncio.Task[tuple[Rules, bool]]] = {}
+        # Redis has then forgotten each Crawl-delay, which loading the rules sets again.
+        crawler.signals.connect(self._forget, signals.frontier_lost)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -49,25 +51,28 @@ class Robots:
             return None
         parts = urlparse_cached(request)
         origin = f"{parts.scheme}://{parts.netloc}"
-        if origin not in self._rules or self._rules[origin].expires <= monotonic():
+        rules = self._rules.get(origin)
+        if not rules or rules.expires <= monotonic():
             if origin not in self._loading:
                 self._loading[origin] = asyncio.create_task(self._load(origin, request.meta.get("lease")))
-            # Fetching robots.txt has used this request's turn in the site's pace.
-            if await self._loading[origin] and "lease" in request.meta and "is_side" not in request.meta:
-                raise PutBack
-        rules = self._rules[origin]
+            rules, was_fetched = await self._loading[origin]
+            if was_fetched and "lease" in request.meta and "is_side" not in request.meta:
+                raise PutBack  # robots.txt has used this request's turn in the site's pace
         if parts.path == "/robots.txt":  # wanted for its sitemaps
             return TextResponse(request.url, body=rules.text, encoding="utf-8")
         if not rules.parsed.can_fetch(request.url, self._agent):
             raise Skipped("forbidden by robots.txt")
         return None
 
-    async def _load(self, origin: str, lease: Lease | None) -> bool:
-        """Returns whether it had to ask the site."""
+    def _forget(self) -> None:
+        self._rules.clear()
+
+    async def _load(self, origin: str, lease: Lease | None) -> tuple[Rules, bool]:
+        """Also returns whether it had to ask the site."""
         frontier = spider_of(self.crawler).frontier
         try:
             shared = await frontier.call(Frontier.robots, origin)
-            text, seconds = shared or (await self._fetch(origin, lease), self._seconds)
+            text, seconds = shared or (await self._fetch(origin, lease), DAY)
             parsed = Protego.parse(text)
             delay = parsed.crawl_delay(self._agent) or 0
             # Another of the site's hosts, with no delay, must not lift the one that the shop asks for.
@@ -77,11 +82,11 @@ class Robots:
                 and lease.entry.url.startswith(origin)
                 and (delay or "miner_seed" in lease.entry.meta)
             ):
-                await frontier.call(Frontier.set_crawl_delay, lease.site_pass.site.key, min(delay, DAY))
+                await frontier.call(Frontier.set_crawl_delay, lease.site_pass.site.key, min(delay, LONGEST_DELAY))
             if not shared:
                 await frontier.call(Frontier.save_robots, origin, text, seconds)
-            self._rules[origin] = Rules(text, parsed, monotonic() + seconds)
-            return not shared
+            rules = self._rules[origin] = Rules(text, parsed, monotonic() + seconds)
+            return rules, not shared
         finally:
             del self._loading[origin]
 

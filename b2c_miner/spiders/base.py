@@ -46,6 +46,8 @@ class MinerSpider(Spider):
     """The passes that this worker serves, and waits for."""
 
     database: Database
+    redis: Frontier
+    """It blocks. During the crawl, go through `frontier`."""
     links: Links
     keeper: Keeper
     _threads: ThreadPoolExecutor
@@ -54,6 +56,7 @@ class MinerSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         spider.database = Database.open()
+        spider.redis = Frontier.connect()
         spider.links = Links(crawler.settings)
         spider.keeper = Keeper(spider)
         spider._threads = ThreadPoolExecutor(DATABASE_THREADS, "database")

@@ -13,6 +13,7 @@ from scrapy import signals as scrapy_signals
 
 from b2c_miner import traps
 from b2c_miner.frontier import EVERY_JOB, Entry, Frontier, Outcome, Pass, Priority, Scope, plans, signals
+from b2c_miner.frontier.snapshot import site_states
 from b2c_miner.record import PageKind
 from b2c_miner.spiders import sitemaps
 from b2c_miner.storage import archive, passes, revisits, sites
@@ -45,6 +46,8 @@ class Keeper:
 
     async def start(self) -> None:
         await self.open_all()
+        if not await self.spider.frontier.call(Frontier.open_sites, self.spider.job):
+            logger.info("Nothing is waiting to be crawled. `b2c-miner seeds load FILE` adds sites.")
         self._watching = asyncio.create_task(self._watch())
 
     async def open_all(self) -> None:
@@ -116,9 +119,16 @@ class Keeper:
     async def _revisit(self, site_pass: Pass) -> None:
         """The due lists first. Once those are stored, the product pages that no list has vouched for."""
         for open_pass in await self.spider.query(passes.unfinished, site_id=site_pass.site.id):
-            for due in (self._due_lists, self._due_records) if open_pass.plan.revisits else ():
+            # A shop whose seed could not be fetched would fail every known page as well.
+            if not open_pass.plan.revisits or (open_pass.plan.starts and not await self._pages_fetched(site_pass)):
+                return
+            for due in (self._due_lists, self._due_records):
                 if await self._add(site_pass, await self.spider.query(due, open_pass)):
                     return
+
+    async def _pages_fetched(self, site_pass: Pass) -> int:
+        states = await self.spider.frontier.call(site_states, [site_pass.site.key])
+        return sum(state.outcome.tally["pages"] for state in states.values())
 
     def _due_lists(self, cursor: Cursor, open_pass: OpenPass) -> list[Entry]:
         entries = list(self._due(open_pass, PageKind.LIST, Scope.LIST, Priority.NEXT_PAGE))
@@ -153,6 +163,7 @@ class Keeper:
         return added
 
     async def _finish(self, site_pass: Pass, outcome: Outcome) -> None:
+        logger.info("Finished %s: %s", site_pass.site.key, dict(outcome.tally))
         await self.spider.query(_record_outcome, site_pass, outcome)
         if (days := self.settings.getfloat("MINER_ARCHIVE_DAYS")) and monotonic() >= self._next_expiry:
             self._next_expiry = monotonic() + SECONDS_BETWEEN_EXPIRIES

@@ -17,7 +17,7 @@ SELECT pass.*, site.key, ARRAY(SELECT url FROM crawl.seeds WHERE site_id = pass.
         WHERE site_id = pass.site_id AND finished_at IS NOT NULL AND tally ? 'pages') AS previous_start
 FROM crawl.passes AS pass
 JOIN crawl.sites AS site ON site.id = pass.site_id
-WHERE pass.finished_at IS NULL AND pass.parked IS NULL AND site.status NOT IN ('paused', 'rejected')
+WHERE pass.finished_at IS NULL AND pass.parked IS NULL AND site.status NOT IN ('paused', 'rejected', 'idle')
   AND (%(job)s IS NULL OR %(job)s = ANY (pass.jobs)) AND (%(site_id)s IS NULL OR pass.site_id = %(site_id)s)
 ORDER BY pass.started_at;
 

@@ -105,8 +105,8 @@ class Shop:
         rows = "".join(f"<tr><th>{key}</th><td>{value}</td></tr>" for key, value in item.specifications().items())
         related = ((item.number + step * CATEGORIES) % self.products for step in range(1, RELATED + 1))
         body = (
-            f'<nav class="breadcrumb"><a href="/">Home</a> / <a href="/collections/{category}">{name(category, 2)} range'
-            f'</a></nav><div class="product"><img src="/media/{item.number}.jpg" alt="{item.title}" width="800">'
+            f'<nav class="breadcrumb"><a href="/">Home</a> / <a href="/collections/{category}">{name(category, 2)}'
+            f' range</a></nav><div class="product"><img src="/media/{item.number}.jpg" alt="{item.title}" width="800">'
             f'<div class="product__price">€{item.price}</div><p class="stock">In stock</p><p>SKU: S{item.number}</p>'
             f'<form><input name="quantity" value="1"><button type="submit">Add to cart</button></form>'
             f'<div class="description"><p>{prose(item.number, 120)}</p></div><table class="specs">{rows}</table></div>'

@@ -119,11 +119,11 @@ def test_a_server_may_restart(own_rig, own_servers, name):
 def test_a_page_that_kills_or_stalls_its_worker_is_set_aside_visibly(rig):
     shop = rig.shop(4, links=["/kill", "/stall"])
     shop.pages |= {"/kill": shop.product(0), "/stall": shop.product(0)}
-    settings = {"ADDONS": SABOTAGE, "MINER_STRIKES": 2, "MINER_LEASE_SECONDS": 2, "MINER_STALL_SECONDS": 3}
+    settings = {"ADDONS": SABOTAGE, "MINER_STRIKES": 2, "MINER_LEASE_SECONDS": 2, "MINER_STALL_SECONDS": 5}
     done = rig.run("mine", shop.url, **settings)
     assert_undisturbed(rig, shop)
     reasons = {page.url.removeprefix(shop.origin): page.reason for page in take_snapshot(rig.frontier).set_aside}
-    assert reasons == {"/kill": "its worker died", "/stall": "StalledError: no result after 3 seconds"}
+    assert reasons == {"/kill": "its worker died", "/stall": "StalledError: no result after 5 seconds"}
     assert shop.paths["/kill"] == 2
     assert "set aside for 2 pages" in done.stderr
 

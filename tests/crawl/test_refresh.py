@@ -95,3 +95,5 @@ def test_refresh_every_keeps_going(rig):
     rig.rows(A_WEEK_PASSES)
     wait_until(lambda: rig.offers(shop) == shop.truth)
     assert process.poll() is None
+    process.terminate()
+    rig.finish(process, 130)

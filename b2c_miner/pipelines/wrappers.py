@@ -77,7 +77,7 @@ class Wrappers:
             else:
                 item.extraction = extract_page(page)
                 if item.extraction.kind == PageKind.DETAIL:
-                    await self._add_candidate(item.site, state, Source(page.html, page.url))
+                    await self._add_candidate(item.lease.site_pass, state, Source(page.html, page.url))
         if item.extraction.kind == PageKind.DETAIL:
             item.lease.outcome.tally["record pages"] += 1
             item.lease.outcome.tally["read by a wrapper"] += bool(item.extraction.wrapper)
@@ -116,16 +116,23 @@ class Wrappers:
             state.pages_read[wrapper.template] = 0  # Look closely until it is cleared or rejected.
         return (general.kind == PageKind.DETAIL and SiteWrappers((deferring(wrapper),)).read(page)) or general
 
-    async def _add_candidate(self, site: Site, state: SiteState, source: Source) -> None:
-        state.candidates = [*state.candidates[1 - self._sample_size * 2 :], source]
+    async def _add_candidate(self, site_pass: Pass, state: SiteState, source: Source) -> None:
+        site, known = site_pass.site, state.wrappers
+        state.candidates = [*state.candidates[1 - 2 * self._sample_size :], source]
         state.wanted -= 1
+        sample = state.candidates
         if state.wanted > 0:
-            return
+            if state.attempts:
+                return
+            # Other workers' candidates count too, or each worker would go through a whole sample of its own.
+            archived = await self.spider.query(wrappers.candidate_pages, site.id, site_pass.id, self._sample_size)
+            sample = list({one.url: one for one in (*archived, *sample)}.values())
+            if len(sample) < self._sample_size:
+                return
         try:
-            await self.spider.query(wrapper_upkeep.learn_site, site, state.candidates)
+            await self.spider.query(wrapper_upkeep.learn_site, site, sample)
         except Exception:  # The general extractor has read the page, which must not be lost over this.
             logger.exception("Could not learn a wrapper for %s", site.key)
-        known = state.wrappers
         await self._reload(site, state)
         state.attempts = 0 if len(state.wrappers.wrappers) > len(known.wrappers) else state.attempts + 1
         state.wanted = self._sample_size * 2 ** max(state.attempts - 1, 0)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from b2c_miner.extraction import Page
 from b2c_miner.extraction.markup import markup_of
 from b2c_miner.extraction.markup.lenient import decode_json
-from b2c_miner.extraction.markup.state import script_json
+from b2c_miner.extraction.markup.state import values_in
 from b2c_miner.gtin import gtin14, valid_gtin
 
 json_values = st.recursive(
@@ -66,7 +66,7 @@ def test_every_syntax_gives_the_same_item(html):
     "script", ['window.state = {"a": 1};', r'start(JSON.parse("{\"a\": 1}"))', "var state = {a: 1};"]
 )
 def test_data_is_found_however_a_script_holds_it(script):
-    assert script_json(Page(f"<script>{script}</script>", "")) == [{"a": 1}]
+    assert list(values_in("", script)) == [{"a": 1}]
 
 
 @given(st.integers(10**7, 10**12 - 1))

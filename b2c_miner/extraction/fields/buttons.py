@@ -75,7 +75,11 @@ def _controls(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
                 yield control, control.get("alt", "")
         else:
             labels = (page.text.of(control), *map(control.get, ("value", "alt", "aria-label", "title")))
-            if any(label and _says_buy(label) for label in labels) or _is_named_to_buy(control):
+            if (
+                any(label and _says_buy(label) for label in labels)
+                or _is_named_to_buy(control)
+                or _says_preorder(labels[0])
+            ):
                 yield control, shown_text(page, control) or next(filter(None, labels), "")
 
 
@@ -99,6 +103,10 @@ def _is_named_to_buy(control: HtmlElement) -> bool:
     if control.get("type") == "submit" and (form := next(control.iterancestors("form"), None)) is not None:
         names += form.get("action", "")
     return bool(_BUY_NAME.search(names)) and not any(word in names for word in ("wish", "compare", "qty", "quantity"))
+
+
+def _says_preorder(label: str) -> bool:
+    return len(label) <= _MAX_LABEL / 2 and bool(words.pattern("stock", "preorder").search(lower(label)))
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,5 @@
-"""What a page states for machines: schema.org items in any syntax, and OpenGraph."""
+"""What a page states for machines: schema.org items in any syntax."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from b2c_miner.extraction.markup.attributes import MICRODATA, RDFA
@@ -15,17 +14,9 @@ __all__ = ["Item", "Markup", "markup_of"]
 class Markup:
     items: list[Item]
     """Of every type, nested ones too."""
-    meta: Mapping[str, str]
 
     def of_type(self, *types: str) -> list[Item]:
         return [item for item in self.items if not item.types.isdisjoint(types)]
-
-    @property
-    def currencies(self) -> list[str]:
-        """The currency codes that it states, once for each statement."""
-        stated = [code for item in self.items for code in item.texts("priceCurrency", "currency")]
-        stated += [self.meta.get(name, "") for name in ("product:price:currency", "og:price:currency")]
-        return [code.upper() for code in stated if len(code) == 3 and code.isalpha()]
 
 
 @per_page
@@ -39,4 +30,4 @@ def markup_of(page: Page) -> Markup:
     # Scripts say "typeof" all the time, but only an attribute says it with an equals sign.
     if not items and "typeof=" in page.html:
         items = RDFA.read(page.root)
-    return Markup(items, page.meta)
+    return Markup(items)

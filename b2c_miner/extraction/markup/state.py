@@ -25,13 +25,8 @@ def scripts_of(page: Page) -> list[tuple[str, str]]:
     return [(script.get("type", "").lower(), text) for script in page.elements("script") if (text := script.text)]
 
 
-@per_page
-def script_json(page: Page) -> list[Any]:
-    """Every object and array in the page's scripts, JSON-LD apart. It is costly: look for what you need first."""
-    return [value for kind, text in scripts_of(page) for value in values_in(kind, text)]
-
-
 def values_in(kind: str, script: str) -> Iterator[Any]:
+    """Every object and array in a script, JSON-LD apart. It is costly: look for what you need first."""
     if "ld+json" in kind:
         return
     if "json" in kind:

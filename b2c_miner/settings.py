@@ -64,7 +64,7 @@ EXTENSIONS = {
     "b2c_miner.extensions.discovery.Discovery": 0,
     "b2c_miner.extensions.watchdog.Watchdog": 0,
     "b2c_miner.extensions.secrets.Secrets": 0,
-    "b2c_miner.extensions.collector.Collector": 0,
+    "b2c_miner.extensions.tuning.Tuning": 0,
 }
 # Listed afresh, since Scrapy imports even an extension that is switched off. Left out are the feed exports (results
 # are in Postgres), AutoThrottle (the frontier paces), and both consoles, which run any code sent to a local port.

@@ -71,7 +71,7 @@ def main() -> None:
         servers = LocalServers(Path(home))
         try:
             frontier = Frontier.connect(servers.redis_url())
-            for sites in (1, 500):
+            for sites in (1, arguments.urls // BATCH):
                 size = bytes_per_seen_url(frontier, arguments.urls, sites)
                 print(f"{arguments.urls:,} seen URLs on {sites:3} sites: {size:.1f} bytes each", flush=True)
             for sites in (10, 10_000):

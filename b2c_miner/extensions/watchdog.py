@@ -43,7 +43,7 @@ class Watchdog:
 
     def _start(self) -> None:
         tick = self._seconds / TICKS
-        faulthandler.register(signal.SIGPROF, sys.__stderr__ or 2, chain=True)
+        faulthandler.register(signal.SIGPROF, sys.__stderr__ or 2, all_threads=False, chain=True)
         signal.signal(signal.SIGALRM, self._tick)
         signal.setitimer(signal.ITIMER_REAL, tick, tick)
         self._heartbeat.start(tick)

@@ -19,7 +19,7 @@ from tests.crawl.shop import Reply, redirect
 LIMIT = 100_000
 
 
-def self_signed(folder):
+def self_signed(path):
     key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=127.0.0.1")
     now = datetime.now(UTC)
     certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(days=1))
@@ -28,8 +28,8 @@ def self_signed(folder):
     )
     pem = serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    (folder / "shop.pem").write_bytes(private + certificate.sign(key, hashes.SHA256()).public_bytes(pem))
-    return folder / "shop.pem"
+    path.write_bytes(private + certificate.sign(key, hashes.SHA256()).public_bytes(pem))
+    return path
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +48,10 @@ def run(shared_rig, tmp_path_factory):
         robots_inside=rig.shop(pages={"/robots.txt": redirect(inside.url)}),
         sitemap_inside=rig.shop(4, pages={"/robots.txt": f"Sitemap: {inside.url}sitemap.xml"}),
         large=rig.shop(4, links=bad_pages, pages=bad_pages),
-        untrusted=rig.shop(certificate=self_signed(folder)),
+        untrusted=rig.shop(certificate=self_signed(folder / "untrusted.pem")),
+        trusted=rig.shop(4, certificate=self_signed(folder / "trusted.pem")),
     )
+    rig.environment["SSL_CERT_FILE"] = str(folder / "trusted.pem")
     seeds = [f"http://www.shop.test:{named.port}/", "http://unknown.test/", *(one.url for one in vars(shops).values())]
     settings = {"MINER_ALLOWED_HOSTS": "127.0.0.2/32", "DOWNLOAD_MAXSIZE": LIMIT, "DNSCACHE_ENABLED": False}
     done = rig.run("mine", *seeds, ADDONS=STUBBED_NAMES, **settings)
@@ -89,6 +91,7 @@ def test_size_is_limited_before_and_after_decompression(run):
 
 
 def test_certificates_are_verified(run):
+    assert run.rig.offers(run.trusted) == run.trusted.truth
     assert run.untrusted.hits == []
     assert f"{run.untrusted.url} is unreachable: bad certificate" in run.done.stderr
 

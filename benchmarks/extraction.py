@@ -1,4 +1,4 @@
-"""Does extraction time grow in step with the page? Each shape of page is timed at its usual size and at ten times that."""
+"""Does extraction time grow in step with the page? Each shape is timed at its usual size and at ten times that."""
 
 import time
 from collections.abc import Callable

@@ -26,6 +26,7 @@ def source_options(command: Command) -> Command:
     """Adds the argument `source`, and options that are named as the fields of an `Origin`."""
     for decorate in (
         click.option("--decimal-mark", type=click.Choice([".", ","]), help="For a feed whose prices leave it open."),
+        click.option("--cents/--no-cents", default=None, help="Whether a JSON price of 1299 is 12.99."),
         click.option("--pattern", default=PRODUCT, show_default=True, help="The class of the records."),
         click.option("--currency", callback=_currency, help="The ISO code, for a page that leaves it open."),
         click.option("--url", help="The address that a saved file came from, to complete its links."),
@@ -61,7 +62,7 @@ def _read(file: IO[bytes], origin: Origin, *, explain: bool) -> Extraction:
     # No character takes more than four bytes, so a page that is cut here is refused for its size.
     body = file.read(4 * MAX_CHARACTERS + 4)
     page = SavedPage(decode_page(body, origin.content_type)) if origin.content_type else read_saved_html(body, origin)
-    url = origin.url or page.url or ""
+    url = origin.url or (page.url or "").partition("#")[0]
     return extract(page.html, url, currency=origin.currency, pattern=origin.pattern, explain=explain)
 
 

@@ -121,7 +121,8 @@ def _parse(html: str) -> HtmlElement:
     except UnicodeEncodeError:  # a lone surrogate
         root = Selector(text=html.encode(errors="replace").decode(), type="html").root
     # lxml.html picks each element's class in Python, which costs as much again as parsing the page.
-    root.getroottree().parser.set_element_class_lookup(_ONE_CLASS)
+    if parser := root.getroottree().parser:
+        parser.set_element_class_lookup(_ONE_CLASS)
     # libxml2 puts what follows </html> beside the root, where a browser shows it as part of the body.
     root.extend(list(root.itersiblings("*")))
     return root

@@ -5,23 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
-from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
 from b2c_miner.extraction.page import Page, per_page
+from b2c_miner.extraction.page_numbers import address_evidence, current_number, is_paged, number_in, plain
 from b2c_miner.extraction.styles import name_words
 from b2c_miner.record import Candidate
 
-_PAGE_NUMBER = re.compile(
-    r"(?:[?&;/_,-](?:\w{0,12}(?:page|pagina|seite|strona|sayfa|sida|stranka)(?:n_\d|[_-]?(?:no|nr|num|number|index|id|d))?"
-    r"|_?pgn?|pn|pag|side|sivu|oldal)[=/_-]?|[?&]p=|/p)(\d{1,4})(?![\da-z])",
-    re.IGNORECASE,
-)
-_OFFSET = re.compile(
-    r"[?&_/](?:start|offset|from|desde|skip|nao|no|limitstart|startindex)[=_/](\d{1,6})\b", re.IGNORECASE
-)
 _ARROWS = frozenset({">", "›", "→", "❯", "▶", "►", "⟩", "〉", "＞", "⇒", "->", "▸"})
 _DOUBLE_ARROWS = frozenset({"»", ">>", "≫", "››"})
 _TRIMMED = " .…[]()|0123456789" + "".join(_ARROWS | _DOUBLE_ARROWS) + "«‹<←"
@@ -30,6 +22,7 @@ _ADDRESS_ATTRIBUTES = ("href", "data-href", "data-url", "data-next-url", "data-n
 _MAX_LABEL = 32
 _MAX_CONTROLS = 200
 _ENOUGH = 3.0
+_BEYOND_DOUBT = 7.0
 
 
 class _Control(NamedTuple):
@@ -44,21 +37,31 @@ def next_page(page: Page) -> str | None:
 
 @per_page
 def next_page_options(page: Page) -> list[Candidate]:
-    """The best first. Each kind of evidence counts once for an address, however many links give it."""
+    """The best first. Every link's attributes are looked through only when the words and numbers leave a doubt."""
+    controls = [*_declared(page), *_shown_controls(page)]
+    options = _weighed(page, controls)
+    if options and options[0].score >= _BEYOND_DOUBT and all(one.score < _ENOUGH for one in options[1:]):
+        return options
+    return _weighed(page, [*controls, *islice(_named(page), _MAX_CONTROLS)])
+
+
+def _weighed(page: Page, controls: list[_Control]) -> list[Candidate]:
+    """Each kind of evidence counts once for an address, however many links give it."""
     evidence: dict[str, dict[str, float]] = defaultdict(dict)
-    for element, mark, reason in (*islice(_named(page), _MAX_CONTROLS), *_shown_controls(page)):
-        url = page.absolute(next(filter(None, map(element.get, _ADDRESS_ATTRIBUTES)), None))
-        if url and _plain(url) != _plain(page.url) and not _is_disabled(element):
-            evidence[url][reason] = mark
+    for element, mark, reason in controls:
+        href = next(filter(None, map(element.get, _ADDRESS_ATTRIBUTES)), "")
+        url = page.absolute(href.partition("#")[0])
+        if url and plain(url) != plain(page.url) and not _is_disabled(element):
+            evidence[url][reason] = max(mark, evidence[url].get(reason, 0))
             if _is_in_pager(element):
                 evidence[url]["in a pager"] = 1
     for url, reasons in evidence.items():
-        reasons.update(_address_evidence(page, url))
-    ranked = sorted(evidence, key=lambda url: -sum(evidence[url].values()))
+        reasons.update(address_evidence(page.url, url))
+    scores = {url: sum(reasons.values()) for url, reasons in evidence.items()}
+    ranked = sorted(scores, key=lambda url: -scores[url])[:3]
     return [
-        Candidate("next page", url, score, tuple(evidence[url]), chosen=url == ranked[0] and score >= _ENOUGH)
-        for url in ranked[:3]
-        for score in [sum(evidence[url].values())]
+        Candidate("next page", url, scores[url], tuple(evidence[url]), url == ranked[0] and scores[url] >= _ENOUGH)
+        for url in ranked
     ]
 
 
@@ -66,7 +69,9 @@ def next_page_options(page: Page) -> list[Candidate]:
 def pager_offsets(page: Page) -> list[int]:
     """Where in the text the page has a pager, even one that only a script can work."""
     controls = (control.element for control in _shown_controls(page))
-    return [page.text.span(element)[0] for element in controls if _is_in_pager(element) or _leads_to_page(element)]
+    return [
+        page.text.span(element)[0] for element in controls if _is_in_pager(element) or is_paged(element.get("href", ""))
+    ]
 
 
 @per_page
@@ -74,17 +79,20 @@ def _shown_controls(page: Page) -> list[_Control]:
     return [*islice(_worded(page), _MAX_CONTROLS), *_numbered(page)]
 
 
-def _named(page: Page) -> Iterator[_Control]:
+def _declared(page: Page) -> Iterator[_Control]:
     for link in page.elements("link"):
         if link.get("rel") == "next":
-            yield _Control(link, 12 if _leads_to_page(link) else 3.5, "rel=next")
-    number = _current_number(page) + 1
+            yield _Control(link, 12 if is_paged(link.get("href", "")) else 3.5, "rel=next")
+
+
+def _named(page: Page) -> Iterator[_Control]:
+    number = current_number(page.url) + 1
     has_number = re.compile(rf"[=/_a-z-]{number}(?![\da-z])").search
     for link in page.elements("a"):
         href = link.get("href", "")
         if _may_turn_page(href) and _is_brief(page, link):
             yield from _signs_on(link)
-            if has_number(href) and _number_in(href) == number:
+            if has_number(href) and number_in(href) == number:
                 yield _Control(link, 0, "links to a page")
 
 
@@ -134,7 +142,7 @@ def _worded(page: Page) -> Iterator[_Control]:
 def _numbered(page: Page) -> Iterator[_Control]:
     """The number after the current one, in a row of numbers."""
     runs, owners = page.text.runs, page.text.owners
-    current = _current_number(page)
+    current = current_number(page.url)
     for number in dict.fromkeys((current + 1, current + 2)):
         for index in islice(_indexes(runs, str(number)), _MAX_CONTROLS):
             before = next(
@@ -182,49 +190,3 @@ def _is_in_pager(element: HtmlElement) -> bool:
     nodes = (element, *islice(element.iterancestors(), 3))
     names = (node.get(name) for node in nodes for name in ("class", "id", "aria-label"))
     return any(name and not _PAGER_NAMES.isdisjoint(name_words(name)) for name in names)
-
-
-def _leads_to_page(element: HtmlElement) -> bool:
-    href = element.get("href", "")
-    return _number_in(href) is not None or bool(_OFFSET.search(href))
-
-
-def _address_evidence(page: Page, url: str) -> dict[str, float]:
-    number, current = _number_in(url), _current_number(page)
-    if number == current + 1:
-        evidence = {"its address has the next number": 3.0 if _stem(url) == _stem(page.url) else 2.0}
-        return evidence | ({"nothing else in its address differs": 3.0} if _rest(url) == _rest(page.url) else {})
-    if number is not None and number <= current and _number_in(page.url) is not None:
-        return {"its address leads back": -20}
-    if number is not None and number > current + 2:
-        return {"its address skips pages": -1.5}
-    if number is not None or _OFFSET.search(url):
-        return {"its address has a page or an offset": 1.0}
-    is_related = _stem(url) == _stem(page.url) or any(map(str.isdecimal, url[-12:]))
-    return {"the same path, or a number": 0.5} if is_related else {"another address": -1.5}
-
-
-@per_page
-def _current_number(page: Page) -> int:
-    number = _number_in(page.url)
-    return 1 if number is None else number
-
-
-def _number_in(url: str) -> int | None:
-    """A parameter of its own outranks a number inside another's value, as in "page=2&ref=from_pg_1"."""
-    found = max(_PAGE_NUMBER.finditer(url[:2000]), key=lambda one: (one[0][0] in "?&", one.start()), default=None)
-    return int(found[1]) if found else None
-
-
-def _stem(url: str) -> str:
-    """The path without its page number."""
-    return _PAGE_NUMBER.sub("", _plain(url).partition("?")[0]).rstrip("/")
-
-
-def _rest(url: str) -> set[str]:
-    """The parts of the address, other than its page number."""
-    return set(re.split(r"[/?&]", _PAGE_NUMBER.sub("&", _plain(url)))) - {""}
-
-
-def _plain(url: str) -> str:
-    return unquote_plus(url.partition("#")[0].partition("//")[2]).rstrip("/")

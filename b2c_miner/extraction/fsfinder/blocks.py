@@ -4,6 +4,7 @@ Only the ancestors of a seed (an amount, or a link for records with no price) ar
 path of tags, which holds when class names are hashed or absent, and which joins tiles across the rows of a grid.
 """
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
@@ -31,6 +32,7 @@ class Blocks:
         """Those that hold a seed."""
         self._path_of = {page.root: 0}
         self._paths: dict[tuple[int, object], int] = {}
+        self._heading_starts = sorted(page.text.span(one)[0] for tag in ("h2", "h3") for one in page.elements(tag))
         counts = Counter(seeds)
         for seed in counts:
             self._file(seed)
@@ -84,9 +86,11 @@ class Blocks:
         return False
 
     def _announces_others(self, start: int, end: int) -> bool:
-        text = self.page.text
+        text, headings = self.page.text, self._heading_starts
+        if bisect_left(headings, start) == bisect_left(headings, end):
+            return False
         match = words.pattern("lists", "aside").search(text.lower, start, end)
-        return match is not None and text.element_at(match.start()).tag in ("h2", "h3", "h4")
+        return match is not None and text.element_at(match.start()).tag != "a"
 
     def completed(self, series: list[HtmlElement]) -> list[HtmlElement]:
         """With the tiles that have no seed (sold out, with no price) or a wrapper of their own (sponsored)."""
@@ -110,7 +114,7 @@ class Blocks:
             models.append(level[0])
         held = {node for element in series for node in islice(element.iterancestors(), len(models))}
         for model in reversed(models):
-            children = (child for parent in level for child in parent.iterchildren(model.tag))
+            children = (child for parent in level for child in parent.iterchildren(str(model.tag)))
             level = [one for one in children if one in held or (one not in self._path_of and are_alike(one, model))]
         return level
 
@@ -118,7 +122,7 @@ class Blocks:
         """Several would be a carousel between the results."""
         if not model.get("class") or block.tag == model.tag:
             return []
-        alike = (one for one in block.iter(model.tag) if one in self._path_of and are_alike(one, model))
+        alike = (one for one in block.iter(str(model.tag)) if one in self._path_of and are_alike(one, model))
         found = list(islice(alike, 2))
         return found if len(found) == 1 else []
 
@@ -170,7 +174,7 @@ class Blocks:
 def is_repeated(page: Page, element: HtmlElement) -> bool:
     """A quick sign that the element is in a tile: something around it has several priced twins."""
     for node in islice(element.iterancestors(), _MAX_WRAPPERS):
-        twins = (twin for twin in islice(node.itersiblings(node.tag), 4) if twin.get("class") == node.get("class"))
+        twins = (twin for twin in islice(node.itersiblings(str(node.tag)), 4) if twin.get("class") == node.get("class"))
         if sum(bool(amounts_in(page, twin)) and _has_link(twin) for twin in twins) >= 2:
             return True
     return False

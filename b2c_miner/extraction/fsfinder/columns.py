@@ -81,7 +81,7 @@ def _pairs_in(text: str) -> list[tuple[str | None, str]]:
     pairs = [pair for part in parts if (pair := _LABELLED.fullmatch(part))]
     if len(pairs) < 2:
         pairs = list(filter(None, [_LABELLED.fullmatch(text)]))
-    return [(pair[1], pair[2]) for pair in pairs] or [(None, text)]
+    return [(pair[1], pair[2]) for pair in pairs] if pairs else [(None, text)]
 
 
 def _names(columns: dict[object, list[_Entry]], row_count: int) -> dict[object, str]:

@@ -96,7 +96,7 @@ class Surroundings:
             yield 0.7, "the address is that of a product"
 
     def _places(self, tiles: list[Tile]) -> set[tuple[float, str]]:
-        places = set()
+        places: set[tuple[float, str]] = set()
         half = len(self.page.text.string) / 2
         for element in tiles[0].root.iterancestors():
             start, end = self.page.text.span(element)

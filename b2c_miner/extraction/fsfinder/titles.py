@@ -53,8 +53,8 @@ def read_titles(grid: Grid) -> list[Title | None]:
             totals[cell.column] += mark / len(marked)
     chosen = [max(marks, key=lambda cell: marks[cell] + 2 * totals[cell.column], default=None) for marks in marked]
     shares: dict[str, float] = defaultdict(float)
-    for winner in filter(None, chosen):
-        shares[winner.slot.key] += 1 / len(chosen)
+    for cell in filter(None, chosen):
+        shares[cell.slot.key] += 1 / len(chosen)
     titles: list[Title | None] = []
     for row, winner, marks, (names, slug) in zip(grid.rows, chosen, marked, hints, strict=True):
         if winner and (marks[winner] + totals[winner.column] > 1.5 or not names):
@@ -142,9 +142,15 @@ def _with_prefix(row: Row, winner: Cell, names: list[str], slug: set[str]) -> li
     before = row.cells[index - 1]
     if not index or len(winner.text) >= _SHORT or before.has_amount or not _is_part(before, winner):
         return [winner]
+    if _link_of(before) is not _link_of(winner):  # a link to the category or the brand's page
+        return [winner]
     found = set(_WORD.findall(before.text.lower()))
     is_confirmed = bool(found) and found <= slug.union(_WORD.findall(" ".join(names).lower()))
     return [before, winner] if is_confirmed else [winner]
+
+
+def _link_of(cell: Cell) -> HtmlElement | None:
+    return cell.element if cell.element.tag == "a" else next(cell.element.iterancestors("a"), None)
 
 
 def _is_box(element: HtmlElement) -> bool:

@@ -34,11 +34,12 @@ def test_the_lists_of_a_demo_shop_give_its_whole_catalogue(web, name):
 
 
 PIECES = st.sampled_from([
-    "<ul>", "</ul>", "<li>", "<table>", "<tr>", "<td colspan=0>", "<th>Price", "<th>Item", "</table>", "<div class=price>",
-    "</div>", "<a href=/a>", "<a href='http://[x'>", "<a href=?page=2>", "</a>", "<img src=/a.jpg alt='Oak stool'>", "<br>",
-    "<s>", "<b>", "<h1>", "<svg>", "<!--x-->", "</html>", "<base href=//>", "Oak stool", "Sort by", "Next", "2", "€5", "$0",
-    "9,99 €", "-20%", "Size:", "\x00", "\ud800",
-    "<li><a href=/b><img src=/b.jpg>Pine shelf</a> €7</li>", "<li><a href=/c><img src=/c.jpg>Linen throw</a><p>€9</li>",
+    "<ul>", "</ul>", "<li>", "<table>", "<tr>", "<td colspan=0>", "<th>Price", "<th>Item", "</table>", "</div>",
+    "<div class=price>", "<a href=/a>", "<a href='http://[x'>", "<a href=?page=2>", "</a>", "<br>", "<s>", "<b>",
+    "<img src=/a.jpg alt='Oak stool'>", "<h1>", "<svg>", "<!--x-->", "</html>", "<base href=//>", "Oak stool",
+    "Sort by", "Next", "2", "€5", "$0", "9,99 €", "-20%", "Size:", "\x00", "\ud800",
+    "<li><a href=/b><img src=/b.jpg>Pine shelf</a> €7</li>",
+    "<li><a href=/c><img src=/c.jpg>Linen throw</a><p>€9</li>",
 ])  # fmt: skip
 
 

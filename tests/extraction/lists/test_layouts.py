@@ -19,13 +19,13 @@ PLAIN = f"<li>{LINK}{PICTURE}</a><h3>{LINK}{{name}}</a></h3><p>€{{whole}}.{{ce
 
 REGULAR = {
     "no classes": f"<ul>[{PLAIN}]</ul>",
-    "inline spans in one link": f"<div>[{LINK}{PICTURE}<span>{{name}}</span><span>€{{whole}}.{{cents}}</span></a>]</div>",
+    "inline spans": f"<div>[{LINK}{PICTURE}<span>{{name}}</span><span>€{{whole}}.{{cents}}</span></a>]</div>",
     "one wrapper for each row": f"<div><ul>[{PLAIN}|2]</ul><ul>[{PLAIN}|4]</ul></div>",
     "a last row of one": f'<div><ul class="odd">[{PLAIN}|3]</ul><ul class="even">[{PLAIN}|4]</ul></div>',
     "sections under headings": f"<section><h2>Wood</h2><ul>[{PLAIN}|2]</ul></section>"
     f"<section><h2>Textiles and more</h2><ul>[{PLAIN}|4]</ul></section>",
     "a table row each": f"<table>[<tr><td>{PICTURE}<td>{LINK}{{name}}</a><td>{{whole}},{{cents}} €</tr>]</table>",
-    "two table rows each": f"<table>[<tr><td>{PICTURE}<td>{LINK}{{name}}</a></tr><tr><td>€{{whole}}.{{cents}}</tr>]</table>",
+    "two rows each": f"<table>[<tr><td>{PICTURE}<td>{LINK}{{name}}</a></tr><tr><td>€{{whole}}.{{cents}}</tr>]</table>",
     "a table column each": f"<table><tr>[<td>{LINK}{PICTURE}</a>]</tr><tr>[<td>{LINK}{{name}}</a>]</tr>"
     "<tr>[<td>€{whole}.{cents}]</tr></table>",
     "flat siblings": f"<div>[{PICTURE}<h3>{LINK}{{name}}</a></h3><b>€{{whole}}.{{cents}}</b><hr>]</div>",
@@ -40,16 +40,16 @@ REGULAR = {
     "<p>{name}</p></a><p>€{whole}.{cents}</p></div>]</div>",
     "a name only in the picture": f'<div>[<div>{LINK}<img src="/i/{{slug}}.jpg" alt="{{name}}"></a>'
     "<p>€{whole}.{cents}</p><button>Buy</button></div>]</div>",
-    "a lazy picture after a badge": f'<ul>[<li><img src="/new.png">{LINK}<img src="/blank.gif" data-src="/i/{{slug}}.jpg">'
+    "lazy, after a badge": f'<ul>[<li><img src="/new.png">{LINK}<img src="/blank.gif" data-src="/i/{{slug}}.jpg">'
     "{name}</a><p>€{whole}.{cents}</p></li>]</ul>",
-    "a picture with only sources": f'<ul>[<li>{LINK}<picture><source srcset="/i/{{slug}}.jpg 1x, /big.jpg 2x"></picture>'
+    "only picture sources": f'<ul>[<li>{LINK}<picture><source srcset="/i/{{slug}}.jpg 1x, /big.jpg 2x"></picture>'
     "{name}</a><p>€{whole}.{cents}</p></li>]</ul>",
     "a wish list link first": f'<ul>[<li><a href="/wishlist/add/{{slug}}">Save for later</a>{PLAIN[4:]}]</ul>',
     "a shortened name": f'<ul>[<li>{PICTURE}<a href="/{{slug}}" title="{{name}}">{{name:.9}}...</a>'
     "<p>€{whole}.{cents}</p></li>]</ul>",
     "a description longer than the name": f"<ul>[<li>{PICTURE}{LINK}{{name}}</a><p>The {{slug}} is made by hand, and "
     "ships free over €200 in a box of its own.</p><p>€{whole}.{cents}</p></li>]</ul>",
-    "net and gross, unexplained": f"<ul>[<li>{PICTURE}{LINK}{{name}}</a><p>€{{net}}</p><p>€{{whole}}.{{cents}}</p></li>]</ul>",
+    "net and gross": f"<ul>[<li>{PICTURE}{LINK}{{name}}</a><p>€{{net}}</p><p>€{{whole}}.{{cents}}</p></li>]</ul>",
     "OpenCart": f'<div class="row">[<div class="product-layout"><div class="image">{LINK}{PICTURE}</a></div><h4>{LINK}'
     '{name}</a></h4><p class="price">€{whole}.{cents} <span class="price-tax">Ex Tax: €{net}</span></p></div>]</div>',
     "Magento": f'<ol>[<li class="item">{LINK}{PICTURE}</a><strong class="product-item-name">{LINK}{{name}}</a></strong>'
@@ -59,6 +59,8 @@ REGULAR = {
     'Inhalt: 0.5 Liter (300,00 €* / 1 Liter)</p><span class="product-price">{whole},{cents} €*</span></div>]</div>',
     "a box named for shipping": f'<div>[<div class="shipping-taxable">{LINK}{PICTURE}{{name}}</a>'
     '<div class="product-price-and-shipping"><span class="price">{whole},{cents} €</span></div></div>]</div>',
+    "a category above the name": f'<ul>[<li>{PICTURE}<p><a href="/c/{{was}}">{{slug}}</a></p>{LINK}{{name}}</a>'
+    "<p>€{whole}.{cents}</p></li>]</ul>",
     "a misleading class": f'<ul>[<li>{LINK}{PICTURE}{{name}}</a><p class="credit">€{{whole}}.{{cents}}</p></li>]</ul>',
     "two halves with one link": f"<div>[<div><p>{LINK}{PICTURE}{{name}}</a> €{{whole}}.{{cents}}</p>"
     f"<p>{LINK}{PICTURE}Buy for</a> €{{whole}}.{{cents}}</p></div>]</div>",
@@ -69,7 +71,8 @@ SALE = f"<ul>[<li>{LINK}{PICTURE}<h2>{{name}}</h2></a>%s</li>]</ul>"
 REDUCED = {
     "WooCommerce": SALE
     % '<span class="price"><del>€{was}.00</del> <span class="screen-reader-text">Original price was: '
-    '€{was}.00.</span><ins>€{whole}.{cents}</ins><span class="screen-reader-text">Current price is: €{whole}.{cents}.</span>',
+    "€{was}.00.</span><ins>€{whole}.{cents}</ins>"
+    '<span class="screen-reader-text">Current price is: €{whole}.{cents}.</span>',
     "Shopify": SALE
     % '<div class="price__regular"><span class="visually-hidden">Regular price</span><span>€{whole}.{cents}'
     ' EUR</span></div><div class="price__sale"><span class="visually-hidden">Regular price</span><s>€{was}.00 EUR</s>'
@@ -87,7 +90,7 @@ REDUCED = {
     "a tooltip between them": SALE % "<p>€{was}.00</p><p>This is what the item cost when it was launched.</p>"
     "<p>€{whole}.{cents}</p><p>You save €{saving}</p>",
     "a percentage ties them": SALE
-    % "<p>€{was}.00</p><p>-{percent}% until the end of this very month</p><p>€{whole}.{cents}</p>",
+    % "<p>€{was}.00</p><p>-{percent}% until the end of the month</p><p>€{whole}.{cents}</p>",
     "struck, as the lowest recent price": SALE
     % "<p>€{whole}.{cents}</p><p>Lowest price in 30 days: <s>€{was}.00</s></p>",
 }

@@ -32,8 +32,10 @@ def test_a_header_row_names_the_columns():
 def test_columns_are_named_by_label_class_or_shape_and_constants_are_left_out():
     tiles = "".join(
         f'<li><a href="/d{count}"><img src="/{count}.jpg"><h3>{name}</h3></a><p class="card__vendor">{brand}</p>'
-        f'<p><b>Weight:</b> {weight} kg • SKU: D-{count}</p><p class="card__warranty">Until {day}</p><p class="x7f">{stars}</p>'
-        f'<p class="k2j">{count} sizes</p><p>Free returns</p><p>€{count}9.00</p><p>€{count}.50 / kg</p><button>Compare</button></li>'
+        f"<p><b>Weight:</b> {weight} kg • SKU: D-{count}</p>"
+        f'<p class="card__warranty">Until {day}</p><p class="x7f">{stars}</p>'
+        f'<p class="k2j">{count} sizes</p><p>Free returns</p><p>€{count}9.00</p>'
+        f"<p>€{count}.50 / kg</p><button>Compare</button></li>"
         for name, brand, weight, day, count, stars in DRILLS
     )
     record = extract(f"<ul>{tiles}</ul>").records[0]

@@ -1,0 +1,59 @@
+"""What an address says of its place among the pages of a list."""
+
+import re
+from urllib.parse import unquote_plus
+
+_PAGE_NUMBER = re.compile(
+    r"(?:[?&;/_,-](?:\w{0,12}(?:page|pagina|seite|strona|sayfa|sida|stranka)(?:n_\d|[_-]?(?:no|nr|num|number|index|id|d))?"
+    r"|_?pgn?|pn|pag|side|sivu|oldal)[=/_-]?|[?&]p=|/p)(\d{1,4})(?![\da-z])",
+    re.IGNORECASE,
+)
+_OFFSET = re.compile(
+    r"[?&_/](?:start|offset|from|desde|skip|nao|no|limitstart|startindex)[=_/](\d{1,6})\b", re.IGNORECASE
+)
+
+
+def is_paged(href: str) -> bool:
+    return number_in(href) is not None or bool(_OFFSET.search(href))
+
+
+def address_evidence(here: str, url: str) -> dict[str, float]:
+    """Reasons to think that `url` is the page after `here`, each with its weight."""
+    number, current = number_in(url), current_number(here)
+    if number == current + 1:
+        evidence = {"its address has the next number": 3.0 if _stem(url) == _stem(here) else 2.0}
+        return evidence | ({"nothing else in its address differs": 3.0} if _rest(url) == _rest(here) else {})
+    if number is not None and number <= current and number_in(here) is not None:
+        return {"its address leads back": -20}
+    if number is not None and number > current + 2:
+        return {"its address skips pages": -1.5}
+    if number is not None or _OFFSET.search(url):
+        return {"its address has a page or an offset": 1.0}
+    is_related = _stem(url) == _stem(here) or any(map(str.isdecimal, url[-12:]))
+    return {"the same path, or a number": 0.5} if is_related else {"another address": -1.5}
+
+
+def current_number(here: str) -> int:
+    number = number_in(here)
+    return 1 if number is None else number
+
+
+def number_in(url: str) -> int | None:
+    """A parameter of its own outranks a number inside another's value, as in "page=2&ref=from_pg_1"."""
+    found = max(_PAGE_NUMBER.finditer(url[:2000]), key=lambda one: (one[0][0] in "?&", one.start()), default=None)
+    return int(found[1]) if found else None
+
+
+def _stem(url: str) -> str:
+    """The path without its page number."""
+    return _PAGE_NUMBER.sub("", plain(url).partition("?")[0]).rstrip("/")
+
+
+def _rest(url: str) -> set[str]:
+    """The parts of the address, other than its page number."""
+    return set(re.split(r"[/?&]", _PAGE_NUMBER.sub("&", plain(url)))) - {""}
+
+
+def plain(url: str) -> str:
+    """Equal for two spellings of one address."""
+    return unquote_plus(url.partition("#")[0].partition("//")[2]).rstrip("/")

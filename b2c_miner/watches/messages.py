@@ -35,7 +35,7 @@ def message_of(alert: Alert) -> Message:
     if alert.old_price not in (None, alert.price):
         sentence += f" (was {_amount(alert.old_price, alert.currency)})"
     page = f"{public_url()}/products/{alert.product_id}" if public_url() and alert.product_id else None
-    facts = {
+    facts: dict[str, str | int | None] = {
         "id": alert.id,
         "event": alert.kind,
         "product_id": alert.product_id,

@@ -6,7 +6,7 @@ import socket
 import sys
 from typing import Any
 
-from waitress import create_server
+from waitress.server import create_server
 
 from b2c_miner.errors import MinerError
 from b2c_miner.storage.accounts import users

@@ -9,12 +9,14 @@ from b2c_miner.catalog.units import find_unit
 from b2c_miner.catalog.vocabulary import Kind
 from b2c_miner.extraction.words import words
 from b2c_miner.search import amounts, spelling
+from b2c_miner.search.answers import Kind as ColumnKind
 from b2c_miner.search.directives import DIRECTIVES
 from b2c_miner.search.errors import QueryError, one_of
 from b2c_miner.search.query import Query
 from b2c_miner.search.syntax import Call, Filter, Range, Term, Value, Word
 
 LONGEST_NAME = 3
+_PIECE = re.compile(r"[^\s:]+")
 _DATE = re.compile(r"(?:19|20)\d\d(?:-\d\d?){0,2}")
 
 
@@ -31,23 +33,21 @@ def _text(terms: Sequence[Term], count: int = 1) -> str:
 
 
 def _spell_out(terms: list[Term], query: Query) -> Iterator[Term]:
-    """What only looks like a filter is words: "Watch Dogs: Legion", "up to 100% leakproof"."""
+    """What only looks like a filter is words: "Watch Dogs: Legion"."""
     for term in terms:
-        if isinstance(term, Filter) and not term.negated and _is_prose(term, query):
-            pieces = re.finditer(r"[^\s:]+", query.text[slice(*term.span)])
-            yield from (Word(each[0], (term.span[0] + each.start(), term.span[0] + each.end())) for each in pieces)
-        else:
+        if isinstance(term, Word) or term.negated or not term.may_be_words:
             yield term
+        else:
+            is_known = term.name.lower() in DIRECTIVES or query.fields.called(term.name)
+            yield from [term] if is_known else _as_words(term, query)
 
 
-def _is_prose(term: Filter, query: Query) -> bool:
-    if not term.name:
-        return term.ends[-1].text.endswith("%")
-    return term.may_be_words and term.name.lower() not in DIRECTIVES and not query.fields.called(term.name)
+def _as_words(term: Term, query: Query) -> list[Word]:
+    return [Word(each[0], each.span()) for each in _PIECE.finditer(query.text, *term.span)]
 
 
 def _join_units(terms: list[Term], query: Query) -> Iterator[Term]:
-    """ "50 cm" becomes "50cm", as a word or at the end of a filter."""
+    """Thus "50 cm" becomes "50cm", as a word or at the end of a filter."""
     while terms:
         term = terms.pop(0)
         mark = _text(terms)
@@ -74,7 +74,7 @@ def _lacks_unit(term: Filter, mark: str, query: Query) -> bool:
     if not term.name:
         return bool(find_unit(mark) or amounts.currency_mark(mark))
     columns = [field.column for field in query.fields.called(term.name)]
-    is_money = amounts.currency_mark(mark) and any(column.kind == "money" for column in columns)
+    is_money = amounts.currency_mark(mark) and any(column.kind is ColumnKind.MONEY for column in columns)
     return bool(is_money) or any(amounts.measures(find_unit(mark), column) for column in columns)
 
 
@@ -99,8 +99,12 @@ def _name_amounts(terms: list[Term], query: Query) -> list[Term]:
             done[-before:] = [
                 replace(amount, name=_text(done[-before:], before), span=(done[-before].span[0], amount.span[1]))
             ]
+        elif isinstance(term, Word):
+            done.append(term)
+        elif amount.ends[-1].text.endswith("%"):  # "up to 100% leakproof"
+            done += _as_words(term, query)
         else:
-            done.append(term if isinstance(term, Word) else replace(amount, name=_implied(amount, done + terms, query)))
+            done.append(replace(amount, name=_implied(amount, done + terms, query)))
     return done
 
 
@@ -134,7 +138,7 @@ def _implied(amount: Filter, others: list[Term], query: Query) -> str:
 
 
 def _find_stores(terms: list[Term], query: Query) -> Iterator[Term]:
-    """ "from Walmart and Staples". With no preposition a name is a store only if no product has the word."""
+    """As in "from Walmart and Staples". With no preposition, a name is a store only if no product has the word."""
     while terms:
         stores: list[Value] = []
         start, links = terms[0].span[0], words("query", "before_store")

@@ -101,6 +101,7 @@ def test_codes_and_quoted_words_are_never_corrected(market, query):
         ("mpn:pv15-7700", {"pav"}),
         ("shops>=2", {"zen", "pav"}),
         ("discount>=20", {"zen"}),
+        ("discount over 15%", {"zen"}),
         ("shipping:0", {"zen"}),
         ("stock:out", {"zen"}),
         ("laptop between 450 and 550", {"pav"}),

@@ -49,7 +49,8 @@ class Priority(IntEnum):
     SEED = 100
     NEXT_PAGE = 40
     RECORD = 30
-    SITEMAP = -3
+    IN_SITEMAP = -3
+    SITEMAP = -4
     FILTER = -10
 
 
@@ -137,7 +138,7 @@ class Lease:
     """It was never fetched, so it returns to its place."""
 
     def blame(self, error: BaseException | None) -> None:
-        self.error = f"{type(error).__name__}: {error}"[:200]
+        self.error = f"{type(error).__name__}: {error}"[:200].encode(errors="replace").decode()
 
 
 def fingerprint(url: str) -> str:

@@ -15,6 +15,7 @@ from b2c_miner.frontier.model import Entry, Lease
 from b2c_miner.patience import patiently
 
 POLL_SECONDS = 0.2
+ENTRIES_PER_CALL = 1000
 RENEWALS_PER_LEASE = 4
 
 P = ParamSpec("P")
@@ -41,7 +42,7 @@ class Session:
         self._held: dict[str, Lease] = {}
         self._fetching: dict[str, str] = {}
         self._ended: list[Lease] = []
-        self._found: dict[str, list[Entry]] = defaultdict(list)
+        self._found: list[tuple[str, Entry]] = []
         self._closings: set[asyncio.Task[None]] = set()
         self._news = asyncio.Event()
         self._stopping = False
@@ -54,13 +55,17 @@ class Session:
 
     def push(self, site: str, entries: Iterable[Entry]) -> None:
         """The entries reach Redis no later than the acknowledgement of any lease that is held now."""
-        self._found[site] += entries
+        self._found += [(site, entry) for entry in entries]
         self._news.set()
 
     def fetched(self, lease: Lease) -> None:
         """The lease no longer takes up a connection."""
         self._fetching.pop(lease.id, None)
         self._news.set()
+
+    def occupy(self, lease: Lease) -> None:
+        """Until it ends, the lease counts as one of its site's connections again."""
+        self._fetching[lease.id] = lease.site_pass.site.key
 
     def end(self, lease: Lease) -> None:
         self._ended.append(lease)
@@ -91,22 +96,31 @@ class Session:
 
     async def _exchange(self, *, wanted: int) -> Grant:
         self.engine.end_finished_leases()
-        found, self._found = self._found, defaultdict(list)
+        found, self._found = self._found, []
         ended, self._ended = self._ended, []
+        # A sitemap's 50,000 entries in one script would hold Redis, and so every worker, for seconds.
+        *earlier, last = (
+            found[start : start + ENTRIES_PER_CALL] for start in range(0, len(found) or 1, ENTRIES_PER_CALL)
+        )
+        for part in earlier:
+            await self._send(Exchange(_by_site(part)))
         holds_suspect = any(lease.strikes for lease in self._held.values())
-        exchange = Exchange(found, ended, wanted, Counter(self._fetching.values()), holds_suspect)
+        grant = await self._send(
+            Exchange(_by_site(last), ended, wanted, Counter(self._fetching.values()), holds_suspect)
+        )
+        for lease in ended:
+            del self._held[lease.id]
+        return grant
+
+    async def _send(self, exchange: Exchange) -> Grant:
         while True:
             try:
-                grant = await self.call(Frontier.exchange, self.worker, exchange)
+                return await self.call(Frontier.exchange, self.worker, exchange)
             except FrontierLostError:
                 # The links of these pages may be among what was forgotten, so each is fetched again.
                 for lease in self._held.values():
                     lease.unused = True
                 await self.engine.send(signals.frontier_lost)
-            else:
-                for lease in ended:
-                    del self._held[lease.id]
-                return grant
 
     async def _take(self, grant: Grant) -> None:
         for lease in grant.leases:
@@ -147,3 +161,10 @@ class Session:
             with suppress(*UNAVAILABLE):
                 self.frontier.renew(self.worker, list(self._held))
             self._stopped.wait(self.worker.lease_seconds / RENEWALS_PER_LEASE)
+
+
+def _by_site(found: Iterable[tuple[str, Entry]]) -> dict[str, list[Entry]]:
+    entries = defaultdict(list)
+    for site, entry in found:
+        entries[site].append(entry)
+    return entries

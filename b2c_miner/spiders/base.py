@@ -101,7 +101,7 @@ class MinerSpider(Spider):
     async def parse(self, response: Response, **kwargs: Any) -> PageItem | None:
         lease = lease_of(response)
         if "miner_sitemap" in response.meta:
-            self._read_sitemap(response, lease)
+            await self._read_sitemap(response, lease)
             return None
         item = PageItem(response, lease, response.meta.pop("page", None), response.meta.get("probability", 0.0))
         if response.status not in (HTTPStatus.OK, HTTPStatus.NOT_MODIFIED):
@@ -133,9 +133,9 @@ class MinerSpider(Spider):
         else:
             _fail(lease, reason, is_by_choice=isinstance(error, Skipped))
 
-    def _read_sitemap(self, response: Response, lease: Lease) -> None:
+    async def _read_sitemap(self, response: Response, lease: Lease) -> None:
         try:
-            self._queue(lease, list(sitemaps.entries(response, self.links.documents)))
+            self._queue(lease, await asyncio.to_thread(list, sitemaps.entries(response, self.links.documents)))
         except sitemaps.UnreadableSitemapError:
             lease.outcome.skip("missing or unreadable sitemap")
 

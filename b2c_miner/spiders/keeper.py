@@ -13,10 +13,11 @@ from scrapy import signals as scrapy_signals
 
 from b2c_miner import traps
 from b2c_miner.frontier import EVERY_JOB, Entry, Frontier, Outcome, Pass, Priority, Scope, plans, signals
+from b2c_miner.frontier.session import ENTRIES_PER_CALL
 from b2c_miner.frontier.snapshot import site_states
 from b2c_miner.record import PageKind
 from b2c_miner.spiders import sitemaps
-from b2c_miner.storage import archive, passes, revisits, sites
+from b2c_miner.storage import archive, inventories, passes, revisits, sites
 from b2c_miner.storage.passes import OpenPass
 from b2c_miner.storage.sql import Cursor
 from b2c_miner.urls import site_at
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-ENTRIES_PER_CALL = 1000
 SECONDS_BETWEEN_EXPIRIES = 3600
 
 
@@ -172,6 +172,7 @@ class Keeper:
 
 def _record_outcome(cursor: Cursor, site_pass: Pass, outcome: Outcome) -> None:
     passes.finish(cursor, site_pass.id, outcome.tally, outcome.notes)
+    inventories.note_pass(cursor, site_pass.id, outcome.tally)
     failures = [
         sites.Failure(site_pass.site.id, reason, outcome.notes[f"failed/{reason}"])
         for reason, count in outcome.counts("failed").items()

@@ -42,7 +42,7 @@ def entries(response: Response, documents: set[str]) -> Iterator[Entry]:
         elif not is_index and site_at(url) == wanted["site"]:
             address = traps.Address.of(url)
             if traps.locale_of(address.path) in ("", wanted["locale"]) and not traps.forbidden(address, documents):
-                yield Entry(clean_url(url), Scope.PAGE if since else Scope.SITE, Priority.SITEMAP, {"depth": 2})
+                yield Entry(clean_url(url), Scope.PAGE if since else Scope.SITE, Priority.IN_SITEMAP, {"depth": 2})
 
 
 def _read(response: Response) -> tuple[bool, Iterator[tuple[str, datetime | None]]]:

@@ -65,7 +65,7 @@ def sitemap_shop(rig):
         "/robots.txt": f"Sitemap: {shop.origin}/index.xml",
         "/index.xml": Reply(listing("sitemapindex", "sitemap", ["/one.xml.gz", "/two.txt", "/bad.xml"])),
         "/one.xml.gz": Reply(zipped, headers={"Content-Type": "application/gzip"}),
-        "/two.txt": f"{shop.origin}/p/2\n",
+        "/two.txt": f"{shop.origin}/p/2\n" + f"{shop.origin}/p/0\n" * 2500,
         "/bad.xml": Reply(b"\x1f\x8b\x08 not gzip"),
     }
     return shop

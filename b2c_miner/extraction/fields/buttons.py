@@ -78,7 +78,7 @@ def _controls(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
             if (
                 any(label and _says_buy(label) for label in labels)
                 or _is_named_to_buy(control)
-                or _says_preorder(labels[0])
+                or _says_preorder(page.text.of(control))
             ):
                 yield control, shown_text(page, control) or next(filter(None, labels), "")
 

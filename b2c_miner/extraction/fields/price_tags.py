@@ -22,7 +22,7 @@ ENOUGH = 2.5
 _CONVINCING = 6.0
 _STALE_LOW, _STALE_HIGH = Decimal("0.6"), Decimal("1.3")
 _MARKUP_AGREES = 3.0
-_MAX_WEIGHED = 40
+_MAX_WEIGHED = 30
 _PROSE_LENGTH = 60
 # A "regular price" with no sale, or a price per kilo, may be the only one that a page shows.
 _LABEL_WEIGHTS = {Label.PRICE: 0.0, Label.NET: -2.0, Label.WAS: -2.0, Label.UNIT: -2.5, Label.CONDITIONAL: -3.5}

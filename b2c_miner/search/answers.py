@@ -137,6 +137,8 @@ class Results:
     hits: list[Hit] = field(default_factory=list)
     columns: list[Column] = field(default_factory=list)
     """Those of `show:`, or else the fields that most of the results have."""
+    fields: list[Column] = field(default_factory=list)
+    """Every column that could be shown for these hits, the best filled first."""
     table: Table | None = None
     """Set in place of hits and facets when the query asks for figures, offers, or prices over a span of time."""
     facets: list[Facet] = field(default_factory=list)

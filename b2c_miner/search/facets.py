@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from b2c_miner.catalog.values import Value, ValueType
@@ -64,18 +65,18 @@ class Facets:
         return [note] if len(self.prices) > 1 else []
 
     def _read_sample(self) -> None:
-        statement = f"SELECT product.specs, offer.currency, offer.price::float8 {sources.best_offers(self.sampled)}"
-        values = defaultdict[str, list[Value]](list)
-        for specs, currency, price in self.query.names.reader.rows(statement, self.query.parameters):
-            for name, value in specs.items():
-                values[name].append(value)
+        [(all_specs, currencies, prices)] = self.query.names.reader.rows(
+            "SELECT json_agg(product.specs) AS specs, array_agg(offer.currency) AS currencies,"
+            f" array_agg(offer.price::float8) AS prices {sources.best_offers(self.sampled)}",
+            self.query.parameters,
+        )
+        for currency, price in zip(currencies or (), prices or (), strict=True):
             if price is not None:
                 self.prices[currency].append(price)
         fields = self.query.names.vocabulary.fields
-        for name in values.keys() & fields.keys():
-            is_text = fields[name].type in (ValueType.TEXT, ValueType.DATE)
-            tally = Counter(values[name]).items()
-            self.tallies[name] = Counter({value: count for value, count in tally if isinstance(value, str) == is_text})
+        for (name, value), count in Counter(chain.from_iterable(map(dict.items, all_specs or ()))).items():
+            if name in fields and isinstance(value, str) == (fields[name].type in (ValueType.TEXT, ValueType.DATE)):
+                self.tallies[name][value] = count
 
     def _best_filled(self) -> list[str]:
         """The discovered fields, apart from any whose name the language has taken for its own."""

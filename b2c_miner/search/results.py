@@ -31,6 +31,7 @@ def results(query: Query, window: Window, facet_names: Sequence[str]) -> Results
         _frame(query, window, query.limited(total)),
         hits=hits(query, page, fields),
         columns=[field.column for field in fields],
+        fields=facets.columns(),
         facets=facets.facets(facet_names),
         counts_are_estimates=len(sample) < total,
         notes=[*sources.notes_on(query), *facets.notes()],

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
@@ -92,7 +92,8 @@ class Filter:
 Term = Word | Filter
 
 
-def parse(text: str) -> list[Term]:
+@lru_cache(maxsize=256)  # a page edits its query once for each of its links
+def parse(text: str) -> tuple[Term, ...]:
     if len(text) > MAX_LENGTH:
         raise QueryError("The query is too long", (MAX_LENGTH, len(text)), f"Keep to {MAX_LENGTH} characters.")
     # Each replacement is one character for one, so that positions hold.
@@ -105,7 +106,7 @@ def parse(text: str) -> list[Term]:
         raise _explain(error, plain) from None
     if len(terms) > MAX_TERMS:
         raise QueryError("The query has too many terms", terms[MAX_TERMS].span, f"Keep to {MAX_TERMS}.")
-    return terms
+    return tuple(terms)
 
 
 def plain_values(term: Filter) -> list[Value]:

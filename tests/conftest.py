@@ -3,9 +3,13 @@
 import itertools
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg2
 import pytest
@@ -14,6 +18,8 @@ from hypothesis import settings
 
 from b2c_miner.local.servers import LocalServers
 from b2c_miner.storage.database import Database
+
+MEMORY = Path("/dev/shm")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -32,34 +38,43 @@ def isolated_environment(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def servers(tmp_path_factory):
-    servers = LocalServers(tmp_path_factory.mktemp("servers"))
-    yield servers
-    servers.leave()
+def servers():
+    """In memory where there is room: making and removing a database's thousand files can take a disk a second."""
+    has_room = MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > 2**31
+    with tempfile.TemporaryDirectory(prefix="b2c-miner-tests-", dir=MEMORY if has_room else None) as home:
+        servers = LocalServers(Path(home))
+        yield servers
+        servers.leave()
 
 
 @pytest.fixture(scope="session")
-def make_database(servers):
+def administer(servers):
+    with closing(psycopg2.connect(servers.postgres_url())) as connection:
+        connection.autocommit = True
+        execute = connection.cursor().execute
+        execute("ALTER SYSTEM SET fsync = off")
+        execute("SELECT pg_reload_conf()")
+        yield execute
+
+
+@pytest.fixture(scope="session")
+def make_database(servers, administer):
     """Returns the URL of a new, migrated database each time it is called."""
-    server_url = servers.postgres_url()
     numbers = itertools.count()
 
     def create(name, template):
-        with admin.cursor() as cursor:
-            cursor.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-        return server_url.replace("/postgres?", f"/{name}?")
+        administer(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY file_copy")
+        return servers.postgres_url().replace("/postgres?", f"/{name}?")
 
-    with closing(psycopg2.connect(server_url)) as admin:
-        admin.autocommit = True
-        admin.cursor().execute("ALTER SYSTEM SET fsync = off")
-        admin.cursor().execute("SELECT pg_reload_conf()")
-        Database.open(create("migrated", "template0")).close()
-        yield lambda: create(f"test_{next(numbers)}", "migrated")
+    Database.open(create("migrated", "template0")).close()
+    return lambda: create(f"test_{next(numbers)}", "migrated")
 
 
 @pytest.fixture
-def database_url(make_database):
-    return make_database()
+def database_url(make_database, administer):
+    url = make_database()
+    yield url
+    administer(f"DROP DATABASE {urlsplit(url).path[1:]} WITH (FORCE)")
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from b2c_miner.errors import MinerError
 from b2c_miner.extraction.formats.findings import NoRecordsError, Origin, Skipped
 from b2c_miner.extraction.formats.kinds import HEAD_SIZE, is_html
 from b2c_miner.extraction.formats.reading import Reading, read_file
+from b2c_miner.extraction.formats.records import CONFIDENCE_IN_GUESSED_CENTS
 from b2c_miner.storage.database import DatabaseUnavailableError
 from b2c_miner.storage.imports import Importer
 from b2c_miner.urls import site_at
@@ -23,7 +24,7 @@ from b2c_miner.urls import site_at
 # wget and HTTrack keep a site in a folder named after its host.
 _HOST_FOLDER = re.compile(r"(?:(?:[a-z\d-]+\.)+[a-z]{2,}|\d+(?:\.\d+){3}|localhost)(?::\d{1,5})?")
 _NOT_A_DOMAIN = (".bak", ".old", ".html", ".htm", ".tmp", ".zip", ".warc")
-_FINDS = ("record", "data sheet", "missing page")
+_FINDS = ("record", "data sheet", "unchanged page", "missing page")
 _FAULTS = ("skipped part", "unreadable file")
 
 
@@ -40,21 +41,30 @@ class Import:
 
     importer: Importer | None
     given: Origin
-    """What the user says of every file: its date, currency and decimal mark."""
+    """What the user says of every file: its date, its currency and how its prices are written."""
     on_skip: Callable[[Skipped], None]
     on_unreadable: Callable[[Skipped], None]
     on_progress: Callable[[int], None]
+    is_complete: bool = False
+    """Each file holds all that its store sells."""
     tally: Counter[str] = field(default_factory=Counter)
 
     def run(self, files: Iterable[File]) -> None:
         done = 0
         for file in files:
+            faults = self.faults
             for found in self._readings(file, done):
                 self._take(found, file)
+            if self.importer:  # A skipped record is not a missing one.
+                self.importer.end_file(is_complete=self.is_complete and self.faults == faults)
             done += file.size
             self.on_progress(done)
         if self.importer:
             self.importer.flush()
+
+    @property
+    def faults(self) -> int:
+        return sum(self.tally[name] for name in _FAULTS)
 
     @property
     def has_failed(self) -> bool:
@@ -64,6 +74,14 @@ class Import:
         shown = (name for name in (*_FINDS, *_FAULTS) if self.tally[name] or name == "record")
         counts = ", ".join(f"{self.tally[name]:,} {name}{'s' * (self.tally[name] != 1)}" for name in shown)
         return f"{counts}." if self.importer else f"{counts}. Nothing was stored."
+
+    def advice(self) -> Iterator[str]:
+        for name in sorted(self.importer.unaddressed) if self.importer else ():
+            yield f'Nothing says whose prices "{name}" holds. Name the shop with --store.'
+        if self.tally["guess"]:
+            yield "Prices such as 1299 were taken for 12.99. If they are whole amounts, import again with --no-cents."
+        if self.is_complete and self.faults:
+            yield "A file with faults delists nothing."
 
     def _readings(self, file: File, done: int) -> Iterator[Reading | Skipped]:
         """A file that cannot be read is reported, and the next one has its turn."""
@@ -92,19 +110,22 @@ class Import:
             return
         self.tally["record"] += len(found.extraction.records)
         self.tally["data sheet"] += bool(found.sheets)
-        self.tally["missing page"] += found.status != HTTPStatus.OK
+        self.tally["missing page"] += found.status not in (HTTPStatus.OK, HTTPStatus.NOT_MODIFIED)
+        self.tally["unchanged page"] += found.status == HTTPStatus.NOT_MODIFIED
+        is_guessed = (one.confidence == CONFIDENCE_IN_GUESSED_CENTS for one in found.extraction.records)
+        self.tally["guess"] += "html" not in (found.content_type or "") and any(is_guessed)
         if self.importer:
             # The pages in a folder are likely one shop's, and the price lists in one are as likely several shops'.
             is_page = "html" in (found.content_type or "")
             self.importer.add(found, file.folder.resolve().name if file.folder and is_page else file.path.stem)
 
 
-def given_origin(date: datetime | None, currency: str | None, decimal_mark: str | None) -> Origin:
+def given_origin(date: datetime | None, currency: str | None, decimal_mark: str | None, cents: bool | None) -> Origin:
     if currency and not is_currency(currency.upper()):
         raise MinerError(f"{currency!r} is not a currency code. Give one such as EUR or USD.")
     if date and date > datetime.now(UTC):
         raise MinerError(f"{date:%Y-%m-%d %H:%M} is in the future, and would outrank every later price.")
-    return Origin(name="", date=date, currency=currency and currency.upper(), decimal_mark=decimal_mark)
+    return Origin(name="", date=date, currency=currency and currency.upper(), decimal_mark=decimal_mark, cents=cents)
 
 
 def files_under(paths: Iterable[Path]) -> list[File]:

@@ -135,4 +135,6 @@ def _capture(item: PageItem, reading: Reading) -> Capture:
         extraction=Extraction() if is_foreign else reading.extraction,
         sheets=reading.sheets,
         part=reading.part,
+        payload_digest=reading.payload_digest,
+        refers_to=reading.refers_to,
     )

@@ -64,6 +64,8 @@ def save(cursor: Cursor, captures: Sequence[Capture]) -> list[Archived]:
             "digest": digest and digest.hex(),
             "etag": capture.etag,
             "last_modified": capture.last_modified,
+            "payload_digest": capture.payload_digest,
+            "refers_to": capture.refers_to,
             "kind": capture.extraction.kind,
             "probability": capture.extraction.probability,
             "wrapper": capture.extraction.wrapper,
@@ -84,6 +86,14 @@ def repeat_previous(cursor: Cursor, capture_ids: Sequence[int]) -> list[dict[str
     """Give each 304 the body of its page's previous capture, and say when that one was fetched."""
     cursor.execute(queries["repeat_previous"], [list(capture_ids)])
     return [row._asdict() for row in cursor]
+
+
+def waiting_revisits(cursor: Cursor, archived: Sequence[Archived]) -> list[int]:
+    """The revisit records that were imported before the captures that they repeat."""
+    if not (pages := [one.page_id for one in archived if one.capture.payload_digest and one.capture.body]):
+        return []
+    cursor.execute(queries["waiting_revisits"], {"pages": pages})
+    return [row.id for row in cursor]
 
 
 def read(

@@ -19,11 +19,13 @@ WITH given AS (
     SELECT page.id AS page_id, capture.*
     FROM jsonb_to_recordset(%s) AS capture (
         position integer, site_id integer, url text, fetched_at timestamptz, part integer, pass_id text,
-        status smallint, content_type text, digest text, kind text, wrapper text)
+        status smallint, content_type text, digest text, kind text, wrapper text, payload_digest text, refers_to timestamptz)
     JOIN crawl.pages AS page ON page.site_id = capture.site_id AND page.url_hash = md5(capture.url)::uuid
 ), saved AS (
-    INSERT INTO crawl.captures AS known (page_id, fetched_at, part, pass_id, status, content_type, digest, kind, wrapper)
-    SELECT page_id, fetched_at, part, pass_id, status, content_type, decode(digest, 'hex'), kind, wrapper FROM given
+    INSERT INTO crawl.captures AS known (
+        page_id, fetched_at, part, pass_id, status, content_type, digest, kind, wrapper, payload_digest, refers_to)
+    SELECT page_id, fetched_at, part, pass_id, status, content_type, decode(digest, 'hex'), kind, wrapper, payload_digest, refers_to
+    FROM given
     ON CONFLICT (page_id, fetched_at, part) DO UPDATE
     SET kind = excluded.kind, wrapper = excluded.wrapper, digest = coalesce(excluded.digest, known.digest)
     RETURNING id, page_id, fetched_at, part
@@ -37,10 +39,21 @@ SET content_type = previous.content_type, digest = previous.digest, kind = previ
 FROM crawl.captures AS unchanged, LATERAL (
     SELECT * FROM crawl.captures
     WHERE page_id = unchanged.page_id AND fetched_at < unchanged.fetched_at AND part = 0 AND status IN (200, 304)
+      AND (unchanged.payload_digest IS NULL OR payload_digest = unchanged.payload_digest AND status = 200)
+      AND (unchanged.refers_to IS NULL OR date_trunc('second', fetched_at) = date_trunc('second', unchanged.refers_to))
     ORDER BY fetched_at DESC LIMIT 1
 ) AS previous
 WHERE unchanged.id = ANY (%s) AND capture.id = unchanged.id
 RETURNING capture.id, capture.page_id, capture.fetched_at, previous.fetched_at AS previous_at;
+
+-- name: waiting_revisits
+-- A page that was first stored by such a record learns only now what it is.
+UPDATE crawl.pages AS page SET status = 200, kind = capture.kind
+FROM crawl.captures AS capture
+WHERE page.id = ANY (%(pages)s) AND page.status = 304 AND capture.page_id = page.id AND capture.status = 200;
+
+SELECT id FROM crawl.captures
+WHERE page_id = ANY (%(pages)s) AND status = 304 AND kind = 'other' AND (payload_digest IS NOT NULL OR refers_to IS NOT NULL);
 
 -- name: read
 SELECT capture.id AS capture_id, page.site_id, page.url, capture.fetched_at, capture.pass_id, capture.content_type,

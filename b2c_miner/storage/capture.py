@@ -25,6 +25,9 @@ class Capture:
     """Where the redirects to `url` began."""
     etag: str | None = None
     last_modified: str | None = None
+    payload_digest: str | None = None
+    """From a web archive. A 304 that has one, or else `refers_to`, repeats that capture and not the previous one."""
+    refers_to: datetime | None = None
     part: int = 0
     sheets: tuple[Record, ...] = ()
     """The models that it describes, if it is a data sheet."""

@@ -1,5 +1,6 @@
 """Keeping observations, and each offer's current price, in step with the sightings."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
@@ -31,6 +32,12 @@ def derive(cursor: Cursor, listing_ids: Collection[int]) -> None:
     cursor.execute(queries["gone"], [listings])
     for row in cursor:
         gone[row.listing_id].append(Absence(row.fetched_at, row.pass_id))
+    times = {listing: sorted(row.seen_at for row in rows) for listing, rows in sightings.items()}
+    cursor.execute(queries["inventories"], [listings])
+    for listing, began_at, ended_at in cursor:
+        seen = times.get(listing, [])
+        if bisect_left(seen, began_at) == bisect_right(seen, ended_at):
+            gone[listing].append(Absence(ended_at))
     rows = [row for listing in listings for row in _observations(sightings[listing], gone[listing])]
     cursor.execute(queries["replace"], {"listings": listings, "observations": as_json(rows)})
 

@@ -43,6 +43,16 @@ FROM aggregate.listings AS listing
 JOIN crawl.captures AS capture USING (page_id)
 WHERE listing.id = ANY (%s) AND capture.status IN (404, 410);
 
+-- name: inventories
+-- Once an item has a page of its own, that page says whether it is gone.
+SELECT listing.id AS listing_id, inventory.began_at, inventory.ended_at
+FROM aggregate.listings AS listing
+JOIN crawl.pages AS list ON list.id = listing.list_page_id
+JOIN crawl.inventories AS inventory
+  ON inventory.site_id = listing.site_id AND inventory.of_imports = (list.url LIKE 'file:%%')
+WHERE listing.id = ANY (%s) AND NOT EXISTS (
+    SELECT FROM crawl.captures WHERE page_id = listing.page_id AND status = 200 AND fetched_at <= inventory.ended_at);
+
 -- name: replace
 DELETE FROM aggregate.observations
 WHERE offer_id IN (SELECT id FROM aggregate.offers WHERE listing_id = ANY (%(listings)s));

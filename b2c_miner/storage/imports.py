@@ -13,7 +13,7 @@ from b2c_miner.errors import MinerError
 from b2c_miner.extraction.formats.findings import Origin
 from b2c_miner.extraction.formats.reading import Reading, as_list
 from b2c_miner.record import Record
-from b2c_miner.storage import ingest, sites
+from b2c_miner.storage import ingest, inventories, sites
 from b2c_miner.storage.capture import Capture
 from b2c_miner.storage.database import Database
 from b2c_miner.storage.sites import Site, UnknownSiteError
@@ -37,6 +37,8 @@ class Importer:
         self._store = store
         self._batch: list[Capture] = []
         self._records = self._bytes = 0
+        self._dates: dict[int, set[datetime]] = defaultdict(set)
+        """Of the present file's rows, by site."""
         self._site = lru_cache(SITES_REMEMBERED)(self._find_or_add_site)
 
     def inform(self, origin: Origin) -> Origin:
@@ -55,25 +57,39 @@ class Importer:
             reading = replace(reading, extraction=as_list(reading.sheets), sheets=())
         if not (reading.extraction.records or reading.sheets or reading.status != HTTPStatus.OK):
             return
+        date = reading.date or datetime.now(UTC)
         for site, records in self._by_site(reading, default_store):
+            if not reading.url:
+                self._dates[site.id].add(date)
             self.records_by_store[site.name] += len(records)
             self._batch.append(
                 Capture(
                     site_id=site.id,
                     url=reading.url or Path(reading.name).absolute().as_uri(),
-                    fetched_at=reading.date or datetime.now(UTC),
+                    fetched_at=date,
                     extraction=replace(reading.extraction, records=records),
                     sheets=reading.sheets,
                     body=reading.body,
                     content_type=reading.content_type,
                     status=reading.status,
                     part=reading.part,
+                    payload_digest=reading.payload_digest,
+                    refers_to=reading.refers_to,
                 )
             )
         self._records += len(reading.extraction.records) or 1
         self._bytes += len(reading.body or b"")
         if self._records >= BATCH_RECORDS or self._bytes >= BATCH_BYTES:
             self.flush()
+
+    def end_file(self, *, is_complete: bool) -> None:
+        """A complete file holds all that its stores sell, so what earlier files had and it lacks is delisted."""
+        dates, self._dates = self._dates, defaultdict(set)
+        if is_complete:
+            self.flush()
+            for site_id, times in dates.items():
+                with self._database.transaction() as cursor:
+                    inventories.note(cursor, site_id, min(times), max(times), of_imports=True)
 
     def flush(self) -> None:
         batch, self._batch, self._records, self._bytes = self._batch, [], 0, 0

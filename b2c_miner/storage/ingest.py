@@ -1,12 +1,12 @@
 """The one way in: from captures to offers, history and the catalogue, in the caller's transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from b2c_miner.storage import archive, catalog, currencies, history, listings, offers, revisits, sheets, sites
 from b2c_miner.storage.capture import Capture
 from b2c_miner.storage.sql import Cursor
 
-__all__ = ["Capture", "store"]
+__all__ = ["Capture", "lock_sites", "store"]
 
 
 def store(cursor: Cursor, captures: Sequence[Capture]) -> None:
@@ -18,14 +18,16 @@ def store(cursor: Cursor, captures: Sequence[Capture]) -> None:
     captures = list({(one.site_id, one.url, one.fetched_at, one.part): one for one in captures}.values())
     if not captures:
         return
-    _lock_sites(cursor, captures)
+    lock_sites(cursor, (one.site_id for one in captures))
     archived = archive.save(cursor, captures)
     capture_ids = [one.id for one in archived]
     sites.note_fields(cursor, captures)
 
     corrected = offers.retract_sightings(cursor, capture_ids)
     sighted = offers.sight(cursor, archived)
-    if unchanged := [one.id for one in archived if one.capture.is_unchanged]:
+    waiting = archive.waiting_revisits(cursor, archived)
+    capture_ids += waiting
+    if unchanged := [*(one.id for one in archived if one.capture.is_unchanged), *waiting]:
         offers.repeat_sightings(cursor, archive.repeat_previous(cursor, unchanged))
     listings.note_visits(cursor, capture_ids)
 
@@ -46,7 +48,6 @@ def store(cursor: Cursor, captures: Sequence[Capture]) -> None:
         catalog.refresh_products(cursor, sorted(outdated))
 
 
-def _lock_sites(cursor: Cursor, captures: Sequence[Capture]) -> None:
+def lock_sites(cursor: Cursor, site_ids: Iterable[int]) -> None:
     """Workers take turns on a site, so that two cannot each add the same offer. One order rules out deadlock."""
-    site_ids = sorted({capture.site_id for capture in captures})
-    cursor.execute("SELECT pg_advisory_xact_lock(hashtext('site'), id) FROM unnest(%s) AS id", [site_ids])
+    cursor.execute("SELECT pg_advisory_xact_lock(hashtext('site'), id) FROM unnest(%s) AS id", [sorted(set(site_ids))])

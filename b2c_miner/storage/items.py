@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from b2c_miner.record import PageKind, Record
@@ -14,6 +15,7 @@ from b2c_miner.urls import item_key
 
 # A code names one variant, so no variant inherits its parent's.
 NOT_INHERITED = ("sku", "gtin", "mpn", "variants")
+TRAITS = ("title", "condition", "seller", "currency", "description")
 MERGED = ("attributes", "sources")
 
 
@@ -22,12 +24,21 @@ class Origin(StrEnum):
     TILE = "tile"
 
 
+class Claim(NamedTuple):
+    """A feed's row is known by its code. Another, in any part or file, may have its link: the first one gets it."""
+
+    link: str
+    taken: str
+    """A key that exists once a row has the link."""
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
     origin: Origin
     keys: tuple[str, ...]
     """The first is where it was found. The others are only said to lead to it."""
     offers: tuple[Record, ...]
+    claim: Claim | None = None
 
 
 def items_of(capture: Capture) -> Iterator[Item]:
@@ -59,13 +70,39 @@ def _tile_items(capture: Capture, records: Sequence[Record]) -> Iterator[Item]:
         # A feed has a row, with its own SKU, for each variant of one page.
         by_link[item_key(record.url, keep_variant=bool(record.sku)) if record.url else page].append(record)
     for link, tiles in by_link.items():
-        link_identifies = link != page and _are_one_item(tiles)
-        named = {"" if link_identifies else _name(tile): tile for tile in reversed(tiles)}
+        rows = _told_apart(tiles) if is_file else tiles
+        link_identifies = link != page and _are_one_item(rows) and len({row.variant for row in rows}) == 1
+        named = {"" if link_identifies and not (is_file and _code(row)) else _name(row): row for row in reversed(rows)}
         for name, tile in reversed(named.items()):
             # With no link, a coded item or a price list's row is the same item on another page or in another file.
             place = "" if link == page and (is_file or _code(tile)) else link
             key = listing_key(capture.site_id, f"{place}#{name}" if name else link)
-            yield Item(Origin.TILE, (key,), _offers_of(replace(tile, url=tile.url or capture.url)))
+            claim = None
+            if name and link_identifies:
+                claim = Claim(listing_key(capture.site_id, link), listing_key(capture.site_id, f"{link} taken"))
+            yield Item(Origin.TILE, (key,), _offers_of(replace(tile, url=tile.url or capture.url)), claim)
+
+
+def _told_apart(rows: Sequence[Record]) -> list[Record]:
+    """Rows with one name and different prices are variants. The first column that differs in all of them names them."""
+    by_name: dict[str, list[Record]] = defaultdict(list)
+    for row in rows:
+        by_name[_name(row)].append(row)
+    told = []
+    for alike in by_name.values():
+        if len({(row.price, row.currency) for row in alike}) == 1:
+            told += alike
+            continue
+        traits = [{**row.attributes, **{name: str(getattr(row, name) or "") for name in TRAITS}} for row in alike]
+        names = dict.fromkeys(name for trait in traits for name in trait)
+        columns = [[trait.get(name, "") for trait in traits] for name in names]
+        differing = [column for column in columns if len(set(column)) > 1]
+        telling = [column for column in differing if len(set(column)) == len(alike)][:1] or differing
+        told += [
+            replace(row, variant=" / ".join(column[at] for column in telling if column[at]) or None)
+            for at, row in enumerate(alike)
+        ]
+    return told
 
 
 def _are_one_item(tiles: Sequence[Record]) -> bool:
@@ -75,7 +112,7 @@ def _are_one_item(tiles: Sequence[Record]) -> bool:
 
 
 def _name(tile: Record) -> str:
-    return (_code(tile) or f"{tile.title} {tile.variant or ''}").casefold()
+    return f"{_code(tile) or tile.title} {tile.variant or ''}".rstrip().casefold()
 
 
 def _code(tile: Record) -> str | None:

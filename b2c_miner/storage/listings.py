@@ -73,13 +73,15 @@ class Listings:
         self.reshaped: set[int] = set()
         """Listings whose history must be derived again, whatever their new sightings say."""
         self.abandoned_products: set[int] = set()
-        self._load([key for item in items for key in item.keys])
+        self._load([key for item in items for key in (*item.keys, *(item.claim or ()))])
 
     def resolve(self, site_id: int, item: Item) -> Listing:
         own, *claimed = item.keys
         # A canonical link or a redirect can point at another product. It counts unless the titles disagree.
         title = item.offers[0].title
         keys = [own, *(key for key in claimed if key not in self._by_key or self._by_key[key].could_be(title))]
+        if item.claim and own not in self._by_key and item.claim.taken not in self._by_key:
+            keys += item.claim
         known = sorted({self._by_key[key] for key in keys if key in self._by_key}, key=_seniority)
         listing = known[0] if known else self._add_listing(site_id)
         for other in known[1:]:

@@ -32,7 +32,7 @@ UPDATE aggregate.listings AS listing SET page_id = visit.page_id, visited_at = v
 FROM (
     SELECT DISTINCT ON (offer.listing_id) offer.listing_id, capture.page_id, capture.fetched_at
     FROM crawl.captures AS capture
-    JOIN aggregate.sightings AS sighting ON sighting.capture_id = capture.id AND sighting.origin = 'page'
+    JOIN aggregate.sightings AS sighting ON sighting.capture_id = capture.id AND capture.kind = 'detail'
     JOIN aggregate.offers AS offer ON offer.id = sighting.offer_id
     WHERE capture.id = ANY (%(captures)s)
     ORDER BY offer.listing_id, capture.fetched_at DESC
@@ -43,7 +43,7 @@ UPDATE aggregate.listings AS listing SET list_page_id = visit.page_id, listed_at
 FROM (
     SELECT DISTINCT ON (offer.listing_id) offer.listing_id, capture.page_id, capture.fetched_at
     FROM crawl.captures AS capture
-    JOIN aggregate.sightings AS sighting ON sighting.capture_id = capture.id AND sighting.origin = 'tile'
+    JOIN aggregate.sightings AS sighting ON sighting.capture_id = capture.id AND capture.kind = 'list'
     JOIN aggregate.offers AS offer ON offer.id = sighting.offer_id
     WHERE capture.id = ANY (%(captures)s)
     ORDER BY offer.listing_id, capture.fetched_at DESC

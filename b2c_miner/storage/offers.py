@@ -78,7 +78,7 @@ class _Batch:
             # A row of a feed that lists its variants is as exact as their page.
             origin = Origin.PAGE if record.variant else item.origin
             self._sightings.append((offer, _sighting(record, origin, archived)))
-        if unmentioned and item.origin == Origin.PAGE:
+        if unmentioned and (item.origin == Origin.PAGE or item.offers[0].variant):
             self._listings.reshaped.add(listing.id)
 
     def write(self, cursor: Cursor) -> Sighted:

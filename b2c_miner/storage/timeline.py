@@ -25,10 +25,11 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class Absence:
-    """The item's page answered 404, or no longer showed this variant."""
+    """The item's page answered 404 or no longer showed this variant, or no list had the item."""
 
     seen_at: datetime
-    pass_id: str
+    pass_id: str | None = None
+    """A sighting in the same pass overrules it."""
 
 
 @dataclass(slots=True)

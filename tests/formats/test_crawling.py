@@ -117,3 +117,11 @@ def test_without_a_browser_the_summary_says_what_to_install(cli, select):
         done = cli("mine", f"{web['scrollery'].url}laptops", "--delay", "0", "-s", "MINER_CHROMIUM=/nowhere")
     assert "install Chromium" in done.stdout + done.stderr
     assert select("SELECT needs_rendering FROM crawl.sites") == [(True,)]
+
+
+def test_an_item_that_has_left_a_mined_feed_is_delisted(make_site, cli, select):
+    shop = make_site()
+    for count in (3, 2):
+        shop.routes = {"/feed.xml": ("text/xml", files.as_rss(goods(count)))}
+        cli("mine", f"{shop.url}/feed.xml", "--delay", "0")
+    assert select("SELECT sku FROM aggregate.offers WHERE delisted_at IS NOT NULL") == [("K-102",)]

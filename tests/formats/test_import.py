@@ -1,5 +1,6 @@
 import gzip
 import os
+import re
 import shutil
 import subprocess
 from datetime import UTC, date, datetime
@@ -191,3 +192,58 @@ def test_a_dry_run_stores_nothing(run, save, select):
 
 def test_extract_reads_a_file_that_is_not_a_page(run, save):
     assert goods()[2].title in run("extract", save("list.xlsx", files.as_xlsx(goods())), "--format", "jsonl").stdout
+
+
+@needs("wget")
+@pytest.mark.parametrize("order", [1, -1], ids=["original first", "revisit first"])
+def test_wgets_revisit_record_repeats_the_capture_that_it_names(order, make_site, run, select, tmp_path):
+    shop, paths = make_site(), []
+    for year, price, options in ((2020, 10, ["--warc-cdx"]), (2021, 20, []), (2022, 10, ["--warc-dedup=2020.cdx"])):
+        shop.routes = {"/p": ("text/html", product_page(KETTLE._replace(price=price)))}
+        options += ["--no-proxy", "-q", "--delete-after", "--no-warc-compression", f"--warc-file={year}"]
+        subprocess.run(["wget", *options, f"{shop.url}/p"], cwd=tmp_path, check=True)
+        paths.append(path := tmp_path / f"{year}.warc")
+        path.write_bytes(re.sub(rb"WARC-Date: [\d-]+", b"WARC-Date: %d-01-01" % year, path.read_bytes()))
+    assert b"WARC-Type: revisit" in paths[-1].read_bytes()
+    for path in [*paths[::order], *paths]:
+        assert not run("import", path).stderr
+    assert select(HISTORY) == [("10", "2020-01-01"), ("20", "2021-01-01"), ("10", "2022-01-01")]
+    assert select("SELECT kind, status FROM crawl.pages") == [("detail", 200)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_complete_file_delists_what_it_lacks_and_a_partial_or_damaged_one_does_not(order, run, save, select):
+    lists = [
+        ("2024-01-01", "Pan,5\nPot,6\nWok,7", ["--complete"]),
+        ("2024-02-01", "Pan,5", []),
+        ("2024-03-01", "Pan,5\nPot,cheap", ["--complete"]),
+        ("2024-04-01", "Pan,5\nPot,on request", ["--complete"]),
+    ]
+    for day, rows, options in lists[::order]:
+        run("import", save(f"{day}.csv", f"Name,Price\n{rows}".encode()), "--store", "Works", "--date", day, *options)
+    stored = select("SELECT title, delisted_at::date::text FROM aggregate.offers ORDER BY title")
+    assert stored == [("Pan", None), ("Pot", None), ("Wok", "2024-04-01")]
+
+
+def test_rows_with_one_name_and_different_prices_are_all_kept(run, save, select):
+    run("import", save("a.csv", b"Name,Colour,Size,Price\nShirt,red,S,10\nShirt,red,M,12\nCap,,,5\nCap,,,5\n"))
+    stored = select("SELECT title, variant, price FROM aggregate.offers ORDER BY price")
+    assert stored == [("Cap", None, 5), ("Shirt", "S", 10), ("Shirt", "M", 12)]
+
+
+def test_feed_rows_that_share_a_link_stay_themselves_wherever_they_stand(run, save, select, monkeypatch):
+    monkeypatch.setattr(reading, "PART_SIZE", 1)
+    small, cap, large = f"S,Shirt,10,{SHOP}/shirt", f"C,Cap,5,{KETTLE.url}", f"L,Shirt,12,{SHOP}/shirt"
+    for month, rows in enumerate([(small, cap, large), (large, small, cap), (large, cap)], 1):
+        feed = save("feed.csv", "\n".join(["SKU,Name,Price,Link", *rows]).encode())
+        run("import", feed, "--date", f"2024-0{month}-01")
+    assert sorted(price for price, _ in select(HISTORY)) == ["10", "12", "5"]
+    run("import", save("page.warc.gz", capture(5, "2024-04-01")))
+    assert select("SELECT count(*) FROM aggregate.offers") == [(3,)]
+
+
+def test_a_guess_at_cents_is_announced_and_can_be_overruled(run, save, select):
+    feed = save("a.json", b'[{"name": "Laptop", "price": 1299, "currency": "USD"}]')
+    assert "--no-cents" in run("import", feed).stderr
+    run("import", feed, "--no-cents")
+    assert [price for price, _ in select(HISTORY)] == ["1299"]

@@ -20,6 +20,10 @@ SKIPS_SHOWN = 50
 @click.option("--date", type=click.DateTime(), help="When their prices held, in UTC. Otherwise each file's own date.")
 @click.option("--currency", metavar="CODE", help="The currency of prices that name none.")
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help='How to read a price such as "1.299".')
+@click.option("--cents/--no-cents", default=None, help="Whether a JSON price of 1299 is 12.99.")
+@click.option(
+    "--complete", is_flag=True, help="Each file is its store's whole range: delist what earlier files had besides."
+)
 @click.option("--dry-run", is_flag=True, help="Read the files and report their faults, but store nothing.")
 @click.option("-v", "--verbose", is_flag=True, help=f"Report every skipped record, not only the first {SKIPS_SHOWN}.")
 def command(
@@ -28,24 +32,26 @@ def command(
     date: datetime | None,
     currency: str | None,
     decimal_mark: str | None,
+    cents: bool | None,
+    complete: bool,
     dry_run: bool,
     verbose: bool,
 ) -> None:
     """Import web archives, saved pages, feeds, price lists and documents, or folders of them."""
-    given = given_origin(date and date.replace(tzinfo=UTC), currency, decimal_mark)
+    given = given_origin(date and date.replace(tzinfo=UTC), currency, decimal_mark, cents)
     files = files_under(paths)
     importer = None if dry_run else Importer(Database.open(), store)
-    job = _run(importer, given, files, verbose=verbose)
+    job = _run(importer, given, files, complete=complete, verbose=verbose)
     if importer and importer.records_by_store:
         write_rows(["store", "records"], importer.records_by_store.most_common())
-    for name in sorted(importer.unaddressed) if importer else ():
-        console(stderr=True).print(plain(f'Nothing says whose prices "{name}" holds. Name the shop with --store.'))
+    for advice in job.advice():
+        console(stderr=True).print(plain(advice), soft_wrap=True)
     console().print(job.summary())
     if job.has_failed:
         raise SystemExit(1)
 
 
-def _run(importer: Importer | None, given: Origin, files: list[File], *, verbose: bool) -> Import:
+def _run(importer: Importer | None, given: Origin, files: list[File], *, complete: bool, verbose: bool) -> Import:
     errors, numbers = console(stderr=True), count(1)
 
     def report(skipped: Skipped) -> None:
@@ -60,6 +66,6 @@ def _run(importer: Importer | None, given: Origin, files: list[File], *, verbose
     columns = ("Importing", BarColumn(), DownloadColumn(), TimeRemainingColumn())
     with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as progress:
         task = progress.add_task("", total=sum(file.size for file in files))
-        job = Import(importer, given, on_skip, report, lambda done: progress.update(task, completed=done))
+        job = Import(importer, given, on_skip, report, lambda done: progress.update(task, completed=done), complete)
         job.run(files)
     return job

@@ -74,6 +74,7 @@ class _Unpacker:
                 yield Skipped(f"{archive.origin.name}, {one.where}", one.cause)
                 continue
             origin = replace(archive.origin, name=one.url, url=one.url, content_type=one.content_type, date=one.date)
+            origin = replace(origin, payload_digest=one.payload_digest, refers_to=one.refers_to)
             yield Document(origin, Kind.OTHER, io.BytesIO(one.body), one.status, one.body, is_member=True)
 
     def _files(self, archive: Document) -> Iterator[Document | Skipped]:

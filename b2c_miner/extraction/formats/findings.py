@@ -29,10 +29,15 @@ class Origin:
     """When it was fetched. This outranks the date that the file gives itself."""
     modified: datetime | None = None
     """The date of last resort."""
+    payload_digest: str | None = None
+    refers_to: datetime | None = None
+    """By these two, a web archive's revisit record names the capture that it repeats."""
     currency: str | None = None
     decimal_mark: str | None = None
     usual_decimal_mark: str | None = None
     """For when none of the file's prices shows it."""
+    cents: bool | None = None
+    """Whether whole JSON numbers count cents, where the file does not say."""
     pattern: str = PRODUCT
 
 

@@ -43,6 +43,8 @@ class Reading:
     content_type: str | None = None
     body: bytes | None = field(default=None, repr=False)
     part: int = 0
+    payload_digest: str | None = None
+    refers_to: datetime | None = None
 
 
 def read_file(stream: IO[bytes], origin: Origin, inform: Inform | None = None) -> Iterator[Reading | Skipped]:
@@ -55,7 +57,12 @@ def read_file(stream: IO[bytes], origin: Origin, inform: Inform | None = None) -
             yield document
             continue
         try:
-            yield from _read(document, inform or (lambda origin: origin))
+            marks = document.origin
+            for found in _read(document, inform or (lambda origin: origin)):
+                if isinstance(found, Reading):
+                    yield replace(found, payload_digest=marks.payload_digest, refers_to=marks.refers_to)
+                else:
+                    yield found
         except (FormatError, PageTooLargeError, BadZipFile, zlib.error) as error:
             if not document.is_member:
                 raise

@@ -1,7 +1,7 @@
 """The HTTP responses in a WARC file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from http import HTTPStatus
 from typing import IO
@@ -28,6 +28,8 @@ class Response:
     status: int
     content_type: str = ""
     body: bytes = b""
+    payload_digest: str | None = None
+    refers_to: datetime | None = None
 
 
 class _DamagedRecordError(Exception):
@@ -47,7 +49,7 @@ class _ShortLines:
 
 
 def read_warc(stream: IO[bytes]) -> Iterator[Response | Skipped]:
-    """Pages and documents, and the responses that say a page is gone. The stream is already decompressed.
+    """Pages and documents, and the records that say a page is gone or unchanged. The stream is already decompressed.
 
     warcio's own iterator stops at the first damaged record, so this one looks for each record's first line itself.
     """
@@ -78,23 +80,35 @@ def _response(record: ArcWarcRecord) -> Response | None:
         raise _DamagedRecordError("it has no Content-Length")
     url = record.rec_headers.get_header("WARC-Target-URI", "")
     status, content_type = _status_and_type(record)
+    is_revisit = record.rec_type == "revisit"
     is_wanted = (
-        record.rec_type in ("response", "resource")
+        record.rec_type in ("response", "resource", "revisit")
         and site_at(url)
-        and (status == HTTPStatus.OK or status in _GONE)
+        and (status == HTTPStatus.OK or status in _GONE or (is_revisit and status == HTTPStatus.NOT_MODIFIED))
         and not any(kind in content_type.lower() for kind in _PAGE_FURNITURE)
     )
-    body = _payload(record) if is_wanted and status == HTTPStatus.OK else b""
+    body = _payload(record) if is_wanted and status == HTTPStatus.OK and not is_revisit else b""
     # Read to the end, or the records of a WARC file that was itself captured would pass for this file's.
     while record.raw_stream.read(MEGABYTE):
         pass
     if not is_wanted:
         return None
-    _check_whole(record)
+    if not is_revisit:  # wget gives it the length and the digests of the whole response, or of nothing.
+        _check_whole(record)
     date = read_date(record.rec_headers.get_header("WARC-Date"))
     if date is None:
         raise _DamagedRecordError("its WARC-Date is missing, unreadable or in the future")
-    return Response(url=url, date=date, status=status, content_type=content_type, body=body)
+    digest = record.rec_headers.get_header("WARC-Payload-Digest")
+    response = Response(url=url, date=date, status=status, content_type=content_type, body=body, payload_digest=digest)
+    return _revisit(record, response) if is_revisit and status not in _GONE else response
+
+
+def _revisit(record: ArcWarcRecord, response: Response) -> Response | None:
+    """A 304 that names the capture that it repeats. That one may be in another file, or may never be imported."""
+    if response.payload_digest and "identical-payload-digest" in record.rec_headers.get_header("WARC-Profile", ""):
+        return replace(response, status=HTTPStatus.NOT_MODIFIED)
+    original = read_date(record.rec_headers.get_header("WARC-Refers-To-Date"))
+    return original and replace(response, status=HTTPStatus.NOT_MODIFIED, payload_digest=None, refers_to=original)
 
 
 def _status_and_type(record: ArcWarcRecord) -> tuple[int, str]:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, time
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import IO, NamedTuple
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
@@ -20,12 +20,15 @@ SAMPLE_LINE_LENGTH = 2000
 LONGEST_LINE = 4_000_000
 UNDECODED = re.compile(r"[\udc80-\udcff]")
 NOT_UTF8 = 'not UTF-8 text: save it as "CSV UTF-8" or as xlsx'
+STRAY_QUOTE = re.compile(r'(?<![^\t])(?! *"(?:[^"]|"")*+"(?:[\t\r\n]|$)) *"[^\t\r\n]*')
+OPEN_LAST_CELL = re.compile(r'(?<![^\t])"(?:[^"\t]|"")*+$')
 ZIP_SIGNATURE = b"PK\x03\x04"
 SPREADSHEET_DIGITS = 15
 # In a number format: [$£-809] or [$EUR], "CHF" or "zł", or a bare symbol. [$-409] names only a locale.
 FORMAT_CURRENCY = re.compile(
     r'\[\$([^\]-]+)|"\s*([A-Z]{3}|[A-Z]{1,2}\$|zł|Kč|kr\.?|Ft|lei)\s*"|(?<!\[)([$£¥\u20a0-\u20bf])'
 )
+FORMAT_DECIMALS = re.compile(r"0\.(0{2,9})(?![0#?E])")
 
 OnDamage = Callable[[int, str], None]
 
@@ -85,8 +88,9 @@ def _lines(text: IO[str], name: str) -> Iterator[str]:
 
 
 def _split_rows(lines: Iterator[str], separator: str, on_damage: OnDamage) -> Iterator[Row]:
-    # Strict, or an unclosed quote would silently swallow the rest of the file. Tabbed feeds do not escape quotes.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=separator != "\t")
+    # Strict, or an unclosed quote would silently swallow the rest of the file.
+    lines = _requoted(lines) if separator == "\t" else lines
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         number = reader.line_num + 1
         try:
@@ -100,6 +104,24 @@ def _split_rows(lines: Iterator[str], separator: str, on_damage: OnDamage) -> It
             on_damage(number, NOT_UTF8)
         elif not (number == 1 and cells and cells[0].lower().startswith("sep=")):  # A hint for Excel, not a row.
             yield Row(number, tuple(cells))
+
+
+def _requoted(lines: Iterator[str]) -> Iterator[str]:
+    """Tabbed feeds do not escape quotes, and spreadsheets do. On a line that has all its cells, a stray one is text."""
+    most_tabs, is_inside_cell = 0, False
+    for line in lines:
+        tabs = line.count("\t")
+        if not is_inside_cell:
+            most_tabs = max(most_tabs, tabs)
+        if is_inside_cell or tabs < most_tabs or OPEN_LAST_CELL.search(line):
+            is_inside_cell ^= line.count('"') % 2 == 1
+            yield line
+        else:
+            yield STRAY_QUOTE.sub(_quoted, line)
+
+
+def _quoted(cell: re.Match[str]) -> str:
+    return '"' + cell[0].replace('"', '""') + '"'
 
 
 def _separator(lines: list[str]) -> str:
@@ -143,8 +165,13 @@ def _cell_text(value: object, number_format: str) -> str:
 
 
 def _number_text(value: float, number_format: str) -> str:
-    """With no binary noise or exponent, and with the leading zeros or the currency that its format shows."""
-    text = format(Decimal(f"{value:.{SPREADSHEET_DIGITS}g}"), "f")
+    """With no binary noise or exponent, and with the zeros, rounding and currency that its format shows."""
+    number = Decimal(f"{value:.{SPREADSHEET_DIGITS}g}")
+    if "%" in number_format:
+        return f"{(number * 100).normalize():f}%"
+    if (places := FORMAT_DECIMALS.search(number_format)) and number % 1:
+        number = number.quantize(Decimal(f"0.{places[1]}"), ROUND_HALF_UP)
+    text = format(number, "f")
     if set(number_format) == {"0"}:
         return text.zfill(len(number_format))
     currency = FORMAT_CURRENCY.search(number_format)

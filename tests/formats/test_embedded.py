@@ -37,6 +37,18 @@ def nuxt():
     return f'<script type="application/json" id="__NUXT_DATA__">{json.dumps(table)}</script>'
 
 
+def nuxt2():
+    items = [
+        f'{{name:"{one["name"]}",url:"\\u002Fp\\u002F{n}",price:{one["price"]},currency:a,off:c}}'
+        for n, one in enumerate(PRODUCTS)
+    ]
+    items[0], items[1] = "d", items[1].replace("20.5", "b")
+    shared = 'd.name="Kettle 0";d.url="/p/0";d.price=19.5;d.self=e;e[0]=d;'
+    state = f'{{layout:"a,b",data:[{{products:[{",".join(items)}]}}],at:new Date(1),share:.5,error:c}}'
+    arguments = '"EUR",20.5,void 0,{},Array(1)'
+    return f"<script>window.__NUXT__=(function(a,b,c,d,e){{{shared}return {state}}}({arguments}));</script>"
+
+
 def apollo():
     cache = {"ROOT_QUERY": {}}
     for n, product in enumerate(PRODUCTS):
@@ -50,7 +62,7 @@ def literal():
     return f"<script>var catalogue = [{items},];</script>"
 
 
-@pytest.mark.parametrize("script", [next_data, next_stream, nuxt, apollo, literal])
+@pytest.mark.parametrize("script", [next_data, next_stream, nuxt, nuxt2, apollo, literal])
 def test_the_main_list_is_found_in_application_state(script):
     assert found(script()) == EXPECTED
 

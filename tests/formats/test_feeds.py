@@ -1,8 +1,11 @@
 import gzip
+import io
 import json
+from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -174,3 +177,70 @@ def test_a_json_price_is_in_cents_where_the_data_says_so(price, expected):
 def test_a_file_that_cannot_be_used_says_why(content, cause):
     with pytest.raises(FormatError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("names", "cells", "price", "list_price"),
+    [
+        ("Cost,Unit price", "10,20", 20, None),
+        ("Unit price,MSRP", "10,20", 10, 20),
+        ("List price,Discount %,Net price", "20,50,10", 10, 20),
+        ("Regular price,Net price", "12,10", 12, None),
+        ("List price ex VAT,List price inc VAT", "10,12", 12, None),
+        ("Price EUR,Old price SEK", "10,150", 10, None),
+        ("Price 100+,Price 10-99,Price 1-9", "8,9,10", 10, None),
+        ("Price 2023,Price 2024", "8,9", 9, None),
+        ("Preis,Grundpreis", ",19.90", None, None),
+        ("Price,Sale price", "20,15 %", 20, None),
+        ("Regular price,Sale price,Date sale price ends", "65,55,2019-02-01 0:00:00", 65, None),
+        ("Price,Sale price,Sale price effective date", "65,55,2024-03-01/2024-03-01", 55, 65),
+    ],
+)
+def test_of_several_prices_the_one_that_a_buyer_pays_is_taken(names, cells, price, list_price):
+    (record,), _ = read(f"Name,{names}\nKettle,{cells}\n", date=datetime(2024, 3, 1, 12, tzinfo=UTC))
+    assert (record.price, record.list_price) == (price, list_price)
+
+
+def test_each_table_takes_the_currency_of_its_own_title():
+    tables = "TOP SELLERS - prices in EUR\nName,Price\nPan,5\nPrices in GBP\nName,Price\nPot,6\nName,Price\nWok,7\n"
+    assert [record.currency for record in read(tables)[0]] == ["EUR", "GBP", "GBP"]
+
+
+def test_a_stray_quote_in_a_tabbed_feed_is_text():
+    feed = 'title\tdescription\tprice\n"Big" pan\t"Best in test\t5\nTV 24"\t"two\nlines"\t6\n"A ""B"""\tok\t7\n'
+    assert [(one.title, one.price) for one in read(feed)[0]] == [('"Big" pan', 5), ('TV 24"', 6), ('A "B"', 7)]
+
+
+def test_the_variant_rows_of_a_shops_export_share_their_products_name():
+    export = "Handle,Title,Variant SKU,Variant Price,Image Src\nshirt,Shirt,S,20,a.jpg\nshirt,,M,22,\nshirt,,,,b.jpg\n"
+    records, skipped = read(export)
+    assert ([(one.title, one.sku, one.price) for one in records], skipped) == (
+        [("Shirt", "S", 20), ("Shirt", "M", 22)],
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("numbers", "more", "origin", "expected"),
+    [
+        ((999, 1299), {}, {"cents": False}, [999, 1299]),
+        ((125, 475), {}, {"cents": True}, [1.25, 4.75]),
+        ((12990, 18500), {}, {"pattern": "car"}, [12990, 18500]),
+        ((20, 120), {"handle": "k"}, {}, [20, 120]),
+        ((190000, 250000), {"handle": "k", "currency": "JPY"}, {}, [1900, 2500]),
+    ],
+)
+def test_whole_amounts_are_not_mistaken_for_cents(numbers, more, origin, expected):
+    items = [{"name": f"Kettle {number}", "price": number, "currency": "USD", **more} for number in numbers]
+    assert [record.price for record in read(json.dumps(items), **origin)[0]] == expected
+
+
+def test_a_computed_price_is_rounded_as_its_cell_shows_it_and_a_percentage_is_no_price():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Name", "Price", "Special price"])
+        sheet.write(1, 0, "Kettle")
+        sheet.write_formula(1, 1, "=19.5*1.19", book.add_format({"num_format": "#,##0.00 €"}), 23.205)
+        sheet.write(1, 2, 0.15, book.add_format({"num_format": "0%"}))
+    assert prices(file.getvalue()) == ["23.21"]

@@ -7,6 +7,7 @@ from typing import Any
 from b2c_miner.extraction.formats.findings import Origin
 from b2c_miner.extraction.formats.frameworks import link_apollo, next_rows, unflatten_nuxt
 from b2c_miner.extraction.formats.items import Item
+from b2c_miner.extraction.formats.nuxt2 import nuxt2_state
 from b2c_miner.extraction.formats.prices import BadValueError
 from b2c_miner.extraction.formats.records import SAMPLE_SIZE, RecordReader
 from b2c_miner.extraction.formats.structures import best_structure
@@ -44,7 +45,8 @@ def _state(page: Page) -> list[Any]:
     values = list(next_rows(streamed)) if any(map(_PRICE_KEY.search, streamed)) else []
     for kind, text in scripts:
         if "__next_f" not in text[:60] and _PRICE_KEY.search(text):
-            values.extend(map(unflatten_nuxt, values_in(kind, text)))
+            state = nuxt2_state(text)
+            values.extend([state] if state else map(unflatten_nuxt, values_in(kind, text)))
     for value in values:
         link_apollo(value)
     return values

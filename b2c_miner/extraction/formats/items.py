@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Self
 from b2c_miner.extraction.formats.names import Path, is_word, meaning_of, says
 
 PRICE_FIELDS = ("sale_price", "price", "list_price", "net_price")
-"""In the order in which they stand for what a buyer pays."""
 CODE_FIELDS = ("sku", "gtin", "mpn")
 MAX_DEPTH = 6
 MAX_REPEATS = 50

@@ -15,13 +15,14 @@ Path = tuple[str, ...]
 _WHOLE_NAMES = (
     *("title", "url", "slug", "availability", "sold_out", "quantity", "condition", "brand", "sku", "id", "gtin"),
     *("mpn", "model", "description", "category", "rating", "review_count", "seller", "shipping_cost"),
-    *("delivery_time", "variant", "sale_period"),
+    *("delivery_time", "variant", "sale_period", "sale_start", "sale_end"),
 )
 _NAMED_THINGS = {"brand", "category", "seller"}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+|[#%]")
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*]")
 _FILLER_PENALTY = 1000
+_YEARS = range(1990, 2100)
 MAX_NAME_LENGTH = 120
 
 
@@ -54,16 +55,15 @@ def meaning_of(path: Path) -> Meaning | None:
         return None
     if meaning := _whole_name(name) or _whole_name(_REMARK.sub("", name)):
         return meaning
-    length = len(_without_filler(name).split())
     if says(name, "minor_digits"):
         return Meaning("minor_digits")
     if says(name, "currency"):
         return None if says(name, "not_currency") else Meaning("currency", len(path) + says(name, "symbol"))
     if says(name, "price"):
         kind = _kind_of_price(name)
-        return Meaning(kind, length) if kind else None
+        return Meaning(kind, _rank_of_price(name)) if kind else None
     if says(name, "image") and not says(name, "not_image"):
-        return Meaning("image", length)
+        return Meaning("image", len(_without_filler(name).split()))
     return None
 
 
@@ -90,6 +90,15 @@ def _kind_of_price(name: str) -> str | None:
     if says(name, "adjustment") and not is_gross and not plain(name).endswith("price"):
         return None
     return "sale_price" if says(name, "sale") else "price"
+
+
+def _rank_of_price(name: str) -> int:
+    """The plainest name first, and the seller's own cost last. Of "Price 1-9" and "Price 10+" the smaller quantity
+    wins, and of "Price 2023" and "Price 2024" the later year."""
+    parts = _without_filler(name).split()
+    number = next((int(part) for part in parts if part.isdecimal()), 0)
+    wordiness = sum(not part.isdecimal() for part in parts) + 10 * says(name, "cost")
+    return 10_000 * wordiness + min(_YEARS.stop - number if number in _YEARS else number, 9_999)
 
 
 def _without_filler(name: str) -> str:

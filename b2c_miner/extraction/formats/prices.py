@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from statistics import median
@@ -17,6 +17,7 @@ from b2c_miner.extraction.formats.items import PRICE_FIELDS, Item, Value
 from b2c_miner.extraction.formats.names import Path, is_word, plain, says
 from b2c_miner.extraction.money.symbols import is_doubtful
 from b2c_miner.extraction.page import Page
+from b2c_miner.record import PRODUCT
 
 _PLAIN = re.compile(r"(\d{1,12}(?:\.\d\d?)?)(?: ([A-Z]{3}))?")
 _SCIENTIFIC = re.compile(r"\d\.\d+[eE][+-]\d\d?")
@@ -28,6 +29,7 @@ _CODE = re.compile(r"(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])|(?<=_)[a-z]{3}$")
 _SIGN = re.compile(r"[€£¥₹₽₺₩₴₪$]|zł|Kč|руб")
 _CENT_ENDINGS = {0, 50, 90, 95, 97, 98, 99}
 _DEAR_CURRENCIES = {"USD", "EUR", "GBP", "CHF", "CAD", "AUD", "NZD", "SGD"}
+_FEWEST_USUAL_CENTS = 300
 MAX_PRICE = Decimal(10) ** 12
 
 
@@ -48,26 +50,26 @@ class PriceReader:
         self._currencies: dict[str | None, tuple[str | None, bool]] = {}
         self._in_cents: set[Path] = set()
         self.guesses_cents = False
-        self._find_cents(sample)
+        self._find_cents(sample, origin)
 
     def prices(self, item: Item) -> tuple[Price | None, Price | None]:
         """What a buyer pays, and the higher price that it is compared with."""
-        found: list[Price] = []
-        complaints: list[BadValueError] = []
-        for field in PRICE_FIELDS:
+        found: dict[str, Price] = {}
+        for field in ("sale_price", "price", "net_price", "list_price"):
             try:
-                price = self.first(item, field) if field != "net_price" or not (found or complaints) else None
-            except BadValueError as error:
-                complaints.append(error)
-                if not found and field != "sale_price":
+                price = self.first(item, field)
+            except BadValueError:
+                if not found and field == next(filter(item.has, ("price", "list_price", "net_price")), field):
                     raise
             else:
-                found += [price] if price else []
-        if not found or (item.has("price") and _is_only_compared_with(found[0], item)):
+                found |= {field: price} if price else {}
+        paid = _paid(found, item)
+        if paid is None:
             return None, None
-        paid = min(found[:2], key=lambda price: price.amount) if item.has("sale_price") else found[0]
-        highest = max(found, key=lambda price: price.amount)
-        return paid, highest if highest.amount > paid.amount else None
+        currency = self.currency(item, paid)
+        others = (price for field, price in found.items() if field != "net_price" and price.amount > paid.amount)
+        comparable = (price for price in others if not _names_currency(price) or self.currency(item, price) == currency)
+        return paid, max(comparable, key=lambda price: price.amount, default=None)
 
     def first(self, item: Item, field: str) -> Price | None:
         """The field's best readable amount. Zero stands for none, except as a shipping cost."""
@@ -87,7 +89,7 @@ class PriceReader:
     def currency(self, item: Item, price: Price | None) -> tuple[str | None, bool]:
         """The code, and whether it is only assumed."""
         stated = normalize("NFKC", item.text("currency") or "")
-        symbol = price and (price.symbol or currency_in(" ".join(price.value.path)))
+        symbol = price and _names_currency(price)
         if symbol and is_currency(symbol):
             return symbol, False
         if stated and is_currency(code := stated.upper().replace("RUR", "RUB")):
@@ -113,7 +115,7 @@ class PriceReader:
     def _parse_text(self, text: str) -> tuple[Decimal | None, str | None]:
         numbers = _NUMBER.findall(text)
         amount, symbol = money.parse_money(text) or (None, None)
-        if len(numbers) != 1:
+        if len(numbers) != 1 or "%" in text:
             return (amount, symbol) if symbol else (None, None)
         if not _AMBIGUOUS.fullmatch(numbers[0]):
             is_bare = text.strip(".,-–— ") == numbers[0]
@@ -130,25 +132,24 @@ class PriceReader:
         digits = item.text("minor_digits") or ""
         if len(digits) == 1 and digits.isdecimal():
             return price._replace(amount=price.amount.scaleb(-int(digits)))
-        if price.value.path in self._in_cents or _is_named_in_cents(price.value.path):
+        if _is_named_in_cents(price.value.path):
             code, _ = self.currency(item, price)
             return price._replace(amount=price.amount.scaleb(-get_currency_precision(code) if code else -2))
-        return price
+        # Platforms that count hundredths do so for yen too.
+        return price._replace(amount=price.amount.scaleb(-2)) if price.value.path in self._in_cents else price
 
-    def _find_cents(self, sample: Sequence[Item]) -> None:
-        """Whole JSON numbers may count cents. A written price beside them decides; failing that, their endings do."""
+    def _find_cents(self, sample: Sequence[Item], origin: Origin) -> None:
+        """Whole JSON numbers may count cents. The user decides, or a written price beside them, or else a guess."""
         whole = [(item, value) for item in sample for value in _price_values(item) if value.is_number]
         whole = [(item, value) for item, value in whole if value.text != "0" and len(value.text) < 15]
         if not whole or not all(value.text.isdecimal() for _, value in whole):
             return
         votes = Counter(self._vote(item, int(value.text)) for item, value in whole)
-        amounts = [int(value.text) for _, value in whole]
-        if votes["cents"] == votes["units"]:
-            item, value = whole[0]
-            is_stated = item.has("minor_digits") or _is_named_in_cents(value.path)
-            code, _ = self.currency(item, Price(Decimal(), None, value))
-            self.guesses_cents = not is_stated and code in _DEAR_CURRENCIES and _end_like_cents(amounts)
-        if votes["cents"] > votes["units"] or self.guesses_cents:
+        in_cents = votes["cents"] > votes["units"] if origin.cents is None else origin.cents
+        # A car at 12990 ends like cents too.
+        if origin.cents is None and votes["cents"] == votes["units"] and origin.pattern == PRODUCT:
+            in_cents = self.guesses_cents = self._look_like_cents(*whole[0], [int(value.text) for _, value in whole])
+        if in_cents:
             self._in_cents = {value.path for _, value in whole}
 
     def _vote(self, item: Item, number: int) -> str | None:
@@ -157,14 +158,35 @@ class PriceReader:
         shown = shown or {amount.value for amount in money.amounts_on(self._page)}
         if number in shown:
             return "units"
-        # The platform that calls a slug a handle writes whole numbers for cents only.
-        has_handle = any(value.path == ("handle",) for value in item.values("slug"))
-        return "cents" if has_handle or Decimal(number).scaleb(-2) in shown else None
+        return "cents" if Decimal(number).scaleb(-2) in shown else None
+
+    def _look_like_cents(self, item: Item, value: Value, amounts: list[int]) -> bool:
+        if item.has("minor_digits") or _is_named_in_cents(value.path):
+            return False
+        # The platform that calls a slug a handle writes whole numbers for cents, though its themes may not.
+        if any(slug.path == ("handle",) for slug in item.values("slug")):
+            return median(amounts) >= _FEWEST_USUAL_CENTS
+        code, _ = self.currency(item, Price(Decimal(), None, value))
+        return code in _DEAR_CURRENCIES and _end_like_cents(amounts)
 
 
-def _is_only_compared_with(price: Price, item: Item) -> bool:
-    """Where the price is left open, the old or recommended one does not stand in for it."""
-    return price.value in item.values("list_price")
+def _paid(found: Mapping[str, Price], item: Item) -> Price | None:
+    sale, price, net, listed = map(found.get, ("sale_price", "price", "net_price", "list_price"))
+    if sale:
+        return min(sale, price or listed or sale, key=lambda one: one.amount)
+    if item.has("price"):  # Where it is left open, the old price or the one per kilo does not stand in for it.
+        return price
+    # Nobody charges the recommended price beside a trade price, but "Regular price" beside "Net price" has the tax in.
+    is_advice = net and listed and _is_called(listed, "advised") and not _is_called(net, "advised")
+    return net if is_advice else listed or net
+
+
+def _is_called(price: Price, key: str) -> bool:
+    return says(" ".join(price.value.path), key)
+
+
+def _names_currency(price: Price) -> str | None:
+    return price.symbol or currency_in(" ".join(price.value.path))
 
 
 def _price_values(item: Item) -> Iterator[Value]:

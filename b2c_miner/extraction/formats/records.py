@@ -119,12 +119,13 @@ class RecordReader:
         return replace(self._offer(item), variant=_clean(name))
 
     def _is_sale_on(self, item: Item) -> bool:
-        try:
-            start, end = (isoparse(end.strip()) for end in (item.text("sale_period") or "").split("/"))
-        except ValueError:
-            return True
+        start, _, end = (item.text("sale_period") or "").partition("/")
         now = self._origin.date or self._origin.modified or datetime.now(UTC)
-        return start.replace(tzinfo=start.tzinfo or UTC) <= now <= end.replace(tzinfo=end.tzinfo or UTC)
+        begins, ends = (
+            _moment(item.text("sale_start") or start, "00:00"),
+            _moment(item.text("sale_end") or end, "24:00"),
+        )
+        return (begins or now) <= now <= (ends or now)
 
     def _shipping_cost(self, item: Item) -> Decimal | None:
         try:
@@ -152,6 +153,15 @@ class RecordReader:
             url = self._page.absolute(text) if _LOOKS_LIKE_ADDRESS.match(text) else None
             if url and site_at(url):
                 yield url
+
+
+def _moment(text: str, time_of_a_bare_day: str) -> datetime | None:
+    text = re.sub(r" (?=\d:)", " 0", text.strip())
+    try:
+        moment = isoparse(text if ":" in text else f"{text}T{time_of_a_bare_day}")
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
 def _clean(text: str | None) -> str | None:

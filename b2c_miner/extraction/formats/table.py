@@ -1,18 +1,21 @@
 """Rows under a header row that names the fields: a CSV file, a worksheet, or the tables of a document."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import IO
 
 from b2c_miner.extraction.formats.findings import Finding, NoRecordsError, Origin, Skipped
 from b2c_miner.extraction.formats.items import CODE_FIELDS, PRICE_FIELDS, Item
-from b2c_miner.extraction.formats.names import is_word, meaning_of
+from b2c_miner.extraction.formats.names import is_word, meaning_of, says
 from b2c_miner.extraction.formats.prices import currency_in
 from b2c_miner.extraction.formats.records import Placed, read_items
 from b2c_miner.tables import Row, read_rows
 
 MAX_LOOSE_ROWS = 5000
+NOTES_READ = 30
+_SHARED = ("title", "brand", "description", "category")
 _NAMES = ("title", "model", "description", *CODE_FIELDS)
 _AMOUNT = re.compile(r"(?:[A-Z]{1,3})?\W{0,3}(?<![A-Z])\d[\d\W]{0,30}\w{0,3}$")
 
@@ -67,6 +70,9 @@ class Table:
         self._price_columns: list[int] = []
         self._currency: str | None = None
         self._sheet: str | None = None
+        self._notes: deque[str] = deque(maxlen=NOTES_READ)
+        """The titles and notes since the last record."""
+        self._previous = Item()
         self.has_header = False
 
     def items(self, rows: Iterable[Row]) -> Iterator[Placed | Skipped]:
@@ -78,7 +84,11 @@ class Table:
                 self._begin(row, fields)
             elif not self._names:
                 self.loose += [row] * (len(self.loose) < MAX_LOOSE_ROWS)
-            elif sum(map(bool, row.cells)) > 1 and (entry := self._entry(row)):  # A lone cell is a heading or a note.
+                self._notes.append(" ".join(row.cells))
+            elif sum(map(bool, row.cells)) == 1:
+                self._notes.append(row.cells[-1])
+            elif entry := self._entry(row):
+                self._notes.clear()
                 yield entry
 
     def _begin(self, row: Row, fields: list[str | None]) -> None:
@@ -86,8 +96,11 @@ class Table:
         if meaning_of((row.cells[0],)) is None and fields[0]:
             self._names[0] = "title"
         self._price_columns = [column for column, field in enumerate(fields) if field in PRICE_FIELDS]
-        if not self.has_header:
-            self._currency = currency_in(" ".join(cell for above in self.loose[-30:] for cell in above.cells))
+        # An amount in a note ("Free delivery over $50") may be the only sign, but does not overrule a title.
+        notes = (
+            note for note in self._notes if not (self._currency and re.search(r"\d", note) and not says(note, "price"))
+        )
+        self._currency = currency_in(" ".join(notes)) or self._currency
         self.has_header = True
 
     def _is_priced(self, row: Row) -> bool:
@@ -103,4 +116,10 @@ class Table:
         item = Item.of_row(zip(self._names, row.cells, strict=False))
         if self._currency and not item.has("currency"):
             item.fields.update(Item.of_row([("currency", self._currency)]).fields)
+        if not item.has("title") and item.has("slug") and item.text("slug") == self._previous.text("slug"):
+            # A shop's export names a product once. The rows below hold its other variants, or only its pictures.
+            if not item.text(*PRICE_FIELDS):
+                return None
+            item.fields.update({name: self._previous.fields[name] for name in _SHARED if self._previous.has(name)})
+        self._previous = item
         return where, item

@@ -73,6 +73,8 @@ class Rendering:
             lease.outcome.advise(f"Scripts build its pages, so it needs a browser: {steps}.")
             await self._note_need(lease)
             return shell
+        # Or one site's shells would queue for the few tabs until they held every slot of the downloader.
+        spider_of(self.crawler).frontier.occupy(lease)
         try:
             html, is_whole = await self._started_browser().render(request, shell)
         except RenderError as error:
@@ -80,6 +82,7 @@ class Rendering:
             raise Failed("rendering failed") from error
         lease.outcome.tally["rendered"] += 1
         if not is_whole:
+            lease.outcome.tally["rendered in part"] += 1
             lease.outcome.advise("A page was still growing at the browser's limits, so it may hold more products.")
         # The shell stays the same when prices change, so its validators would freeze them.
         headers = {"Content-Type": "text/html; charset=utf-8"}

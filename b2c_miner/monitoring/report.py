@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 from b2c_miner.frontier import Frontier
 from b2c_miner.frontier.snapshot import SiteState, Snapshot, take_snapshot
+from b2c_miner.rendering import missing_steps
 from b2c_miner.storage import revisits
 from b2c_miner.storage.sites import PAUSED_BY_HAND, Status
 from b2c_miner.storage.sql import Cursor, load_queries
@@ -70,8 +71,9 @@ class SiteReport:
             return f"is paused: {self.status_reason}. `b2c-miner sites resume {self.key}` tries it again"
         if self.status != Status.ACTIVE:
             return None
-        if self.needs_rendering and not find_spec("scrapy_playwright"):
-            return "builds its pages by script. Install Chromium and the extra: pip install '.[render]'"
+        # Offers show that a worker has found a Chromium, even if this process does not.
+        if self.needs_rendering and not (self.offers and find_spec("scrapy_playwright")) and (steps := missing_steps()):
+            return f"builds its pages by script, so it needs a browser: {steps}"
         if self.open_pass is None and not self.offers and (self.pages or self.failures):
             return "was crawled and gave no offers"
         if (self.staleness or 0) > TOLERATED_STALE_SHARE:

@@ -1,6 +1,8 @@
 """One Chromium for the worker, started when the first shell is met."""
 
 import asyncio
+import logging
+import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache
@@ -18,6 +20,8 @@ from b2c_miner.extraction import words
 from b2c_miner.rendering import RenderError, find_chromium
 from b2c_miner.rendering.network import MAX_REQUESTS, Assets, Network
 from b2c_miner.spiders.base import spider_of
+
+logger = logging.getLogger(__name__)
 
 TABS = 3
 ASSETS_KEPT = 150
@@ -54,7 +58,20 @@ class Browser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         self._context["user_agent"] = crawler.settings["USER_AGENT"]
         self._assets = Assets(ASSETS_KEPT)
         self._tabs = asyncio.Semaphore(TABS)
-        self._started = asyncio.create_task(self._launch())
+        self._started = asyncio.create_task(self._start())
+
+    async def _start(self) -> None:
+        """In its sandbox if it can have one. Root cannot, and nor can most containers."""
+        await self._launch()
+        options = self.config.launch_options
+        if "chromium_sandbox" in options or os.geteuid() == 0:
+            return
+        options["chromium_sandbox"] = True
+        try:
+            await self._maybe_launch_browser()
+        except BrowserError:
+            logger.warning("Chromium does not start in its sandbox on this machine, so it runs without one")
+            options["chromium_sandbox"] = False
 
     async def render(self, request: Request, shell: TextResponse) -> Rendered:
         await self._started

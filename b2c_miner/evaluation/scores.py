@@ -1,9 +1,11 @@
 """Pure: what an extraction got right and wrong, against one page's labels."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import urljoin
 
 from b2c_miner.catalog.text import fold, squash
@@ -15,6 +17,7 @@ from b2c_miner.urls import item_key
 
 ADDRESSES = {"url", "image", "brand url"}
 IDENTIFYING = {"url", "title", "sku", "gtin"}
+SCIENTIFIC = re.compile(r"\d(?:\.\d+)?[eE][+-]?\d\d?")
 
 Values = Mapping[str, object]
 
@@ -81,17 +84,18 @@ def _mistakes(page: LabelledPage, found: Sequence[Values]) -> Iterator[Mistake]:
 
 
 def _pair(page: LabelledPage, found: Sequence[Values]) -> dict[int, int]:
-    """For each expected record, the found one that agrees with it most."""
+    """For each expected record, the found one that agrees with it most. A misread title still finds it by its price."""
     if len(page.records) == len(found) == 1:
         return {0: 0}
     options = [
-        (-len(agreeing), expected, position)
+        (-len(agreeing & IDENTIFYING), -len(agreeing), expected, position)
         for expected, labels in enumerate(page.records)
         for position, values in enumerate(found)
-        if (agreeing := _agreeing(labels, values, page.url)) & (labels.keys() & IDENTIFYING or labels.keys())
+        if (agreeing := _agreeing(labels, values, page.url))
+        & ((labels.keys() & IDENTIFYING or labels.keys()) | {"price"})
     ]
     partner: dict[int, int] = {}
-    for _, expected, position in sorted(options):
+    for *_, expected, position in sorted(options):
         if position not in partner.values():
             partner.setdefault(expected, position)
     return partner
@@ -105,13 +109,17 @@ def _agrees(name: str, text: str, value: object, page_url: str) -> bool:
     if value is None or text == NONE:
         return value is None and text == NONE
     if isinstance(value, Decimal | int):
-        # A label of 1.234 is right for either number that it can mean.
-        return value in (parse_number(text, "."), parse_number(text, ","))
+        return value in _numbers(normalize("NFKC", text))
     if name in ADDRESSES:
         return item_key(urljoin(page_url, text)) == item_key(str(value))
     if name == "gtin":  # Spreadsheets drop leading zeros.
         return text.lstrip("0") == str(value).lstrip("0")
     return squash(text) == squash(as_text(value))
+
+
+def _numbers(text: str) -> list[Decimal | None]:
+    """A label of 1.234 is right for either number that it can mean."""
+    return [Decimal(text)] if SCIENTIFIC.fullmatch(text) else [parse_number(text, mark) for mark in ".,"]
 
 
 def _values(record: Record) -> Values:

@@ -52,3 +52,9 @@ def test_bad_labels_are_refused_with_their_cause(evaluate, labels, message):
     result = evaluate(labels)
     assert result.exit_code == 1
     assert message in result.stderr
+
+
+def test_a_misread_title_is_one_error_and_a_number_is_right_however_it_is_written(evaluate):
+    rows = ["Brill scarlet kettle,19.99", "Brill blue kettle,2.4E+01", "Brill green kettle,２９"]
+    labels = "page,title,price\n" + "".join(f"list.html,{row}\n" for row in rows)
+    assert [json.loads(line)["field"] for line in evaluate(labels, "--mistakes").stdout.splitlines()] == ["title"]

@@ -53,6 +53,7 @@ OTHER_PAGES = [
     "/search?q={type} count() by:month",
     "/products/{product}",
 ]
+INDEXING = ["reprice_products(ARRAY[{products}])", "index_products(ARRAY[{products}])"]
 
 
 @click.command()
@@ -80,23 +81,29 @@ def main(offers: int, rounds: int, keep: Path | None) -> None:
             for name in ("search.products", "aggregate.offers", "aggregate.observations"):
                 cursor.execute(f"SELECT count(*) FROM {name}")
                 click.echo(f"{name}: {cursor.fetchall()[0][0]:,} rows")
-        client = create_app(database).test_client()
-
-        def page(path: str) -> None:
-            status = client.get(path).status_code
-            if status != HTTPStatus.OK:
-                raise click.ClickException(f"{path} answered {status}.")
-
-        def search_page(query: str) -> None:
-            page(f"/search?{urlencode({'q': query})}")
-
-        rows = [
-            *_measure("Search page with facets", PAGES, rounds, words, search_page),
-            *_measure("Historical aggregate", AGGREGATES, rounds // 2, words, search.table),
-            *_measure("With no target", OTHER_PAGES, 3, words, page),
-        ]
+        rows = list(_measure_all(search, words, rounds))
     console().print(table(("query", "runs", "median ms", "p95 ms", "slowest ms"), rows))
     click.echo(f"Targets for p95: {PAGE_TARGET_MS} ms a page, {AGGREGATE_TARGET_MS} ms an aggregate.")
+
+
+def _measure_all(search: Search, words: market.Words, rounds: int) -> Iterator[tuple[object, ...]]:
+    client = create_app(search.database).test_client()
+
+    def page(path: str) -> None:
+        status = client.get(path).status_code
+        if status != HTTPStatus.OK:
+            raise click.ClickException(f"{path} answered {status}.")
+
+    def execute(statement: str) -> None:
+        with search.database.transaction() as cursor:
+            cursor.execute(statement)
+
+    yield from _measure(
+        "Search page with facets", PAGES, rounds, words, lambda q: page(f"/search?{urlencode({'q': q})}")
+    )
+    yield from _measure("Historical aggregate", AGGREGATES, rounds // 2, words, search.table)
+    yield from _measure("Other pages", OTHER_PAGES, 3, words, page)
+    yield from _measure("Indexing 24 products", INDEXING, rounds, words, lambda call: execute(f"SELECT search.{call}"))
 
 
 def _measure(
@@ -129,6 +136,7 @@ def _blanks(dice: Random, words: market.Words) -> dict[str, str]:
         "brand": common(words.brands, 3),
         "model": model,
         "product": str(dice.randint(1, 1000)),
+        "products": ",".join(map(str, Random(model).sample(range(1, 1000), 24))),
         "typo": model[:2] + model[3] + model[2] + model[4:],
         "colour": common(words.colours[:14], 2),
         "store": common(stores, 2),

@@ -63,7 +63,7 @@ def _render(listing: Listing, vertical: Vertical | None) -> str:
         views=VIEWS,
         results=found,
         shops=search().shop_table(listing.query, page=page_number()) if by_shop and has_products else None,
-        fields=search().fields(listing.query) if listing.view == "table" and has_products else [],
+        fields=found.fields if listing.view == "table" else [],
         layouts=_layouts(),
     )
 

@@ -8,6 +8,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
+from b2c_miner.chromium import missing_steps
 from b2c_miner.errors import MinerError
 from b2c_miner.extraction import extract_page
 from b2c_miner.extraction.formats.embedded import embedded_records
@@ -19,7 +20,7 @@ from b2c_miner.frontier import Lease
 from b2c_miner.frontier.scheduler import lease_of
 from b2c_miner.middlewares.failures import Failed
 from b2c_miner.middlewares.probability import DbrProbability
-from b2c_miner.rendering import RenderError, missing_steps
+from b2c_miner.rendering import RenderError
 from b2c_miner.spiders.base import spider_of
 from b2c_miner.storage import sites
 

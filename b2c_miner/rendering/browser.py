@@ -16,8 +16,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from b2c_miner.chromium import find_chromium
 from b2c_miner.extraction import words
-from b2c_miner.rendering import RenderError, find_chromium
+from b2c_miner.rendering import RenderError
 from b2c_miner.rendering.network import MAX_REQUESTS, Assets, Network
 from b2c_miner.spiders.base import spider_of
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from b2c_miner import demo, thumbnails
-from b2c_miner.rendering import missing_steps
+from b2c_miner.chromium import missing_steps
 from tests.formats import files
 from tests.formats.files import goods, product_page
 

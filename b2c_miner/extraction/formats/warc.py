@@ -108,7 +108,9 @@ def _revisit(record: ArcWarcRecord, response: Response) -> Response | None:
     if response.payload_digest and "identical-payload-digest" in record.rec_headers.get_header("WARC-Profile", ""):
         return replace(response, status=HTTPStatus.NOT_MODIFIED)
     original = read_date(record.rec_headers.get_header("WARC-Refers-To-Date"))
-    return original and replace(response, status=HTTPStatus.NOT_MODIFIED, payload_digest=None, refers_to=original)
+    return (
+        replace(response, status=HTTPStatus.NOT_MODIFIED, payload_digest=None, refers_to=original) if original else None
+    )
 
 
 def _status_and_type(record: ArcWarcRecord) -> tuple[int, str]:

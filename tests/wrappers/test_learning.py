@@ -6,8 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import b2c_miner
+from b2c_miner.extraction import Page
 from b2c_miner.extraction.wrappers import SiteWrappers, WrapperError
 from b2c_miner.extraction.wrappers.addresses import learn_shapes, shapes_regex
+from b2c_miner.extraction.wrappers.learning import learn_wrappers
 from tests.wrappers.pages import NAMES, kettle, kettle_list, page_of
 
 LAYOUTS = {
@@ -169,7 +171,7 @@ PIECES = st.sampled_from([
 def test_any_tag_soup_gives_wrappers_that_survive_storage(template, stray):
     pages = [("".join(template + stray * (n % 2)).format(n=n), f"https://a.example/{n}") for n in range(4)]
 
-    wrappers = b2c_miner.learn(pages)
+    wrappers = SiteWrappers(tuple(learn_wrappers([Page(*page) for page in pages])))
 
     restored = SiteWrappers.from_json(wrappers.to_json())
     assert [restored.extract(*page) for page in pages] == [wrappers.extract(*page) for page in pages]

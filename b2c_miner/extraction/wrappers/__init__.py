@@ -1,5 +1,6 @@
 """Wrappers: extractors that are generated for one site's templates, by comparing its pages."""
 
+import gc
 from collections.abc import Iterable
 
 from b2c_miner.extraction.page import Page
@@ -16,4 +17,8 @@ def learn(pages: Iterable[tuple[str, str]], *, pattern: str = PRODUCT) -> SiteWr
     parsed = [Page(html, url, pattern=pattern) for html, url in dict.fromkeys(map(tuple, pages))]
     if len(parsed) < 2:
         raise WrapperError(f"Learning compares pages, so it needs at least two different ones; it got {len(parsed)}.")
-    return SiteWrappers(tuple(learn_wrappers(parsed)))
+    wrappers = SiteWrappers(tuple(learn_wrappers(parsed)))
+    # Pages and their analyses refer to each other. Free the trees now, not in a pause during some later extraction.
+    del parsed
+    gc.collect()
+    return wrappers

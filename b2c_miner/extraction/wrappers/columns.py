@@ -33,6 +33,7 @@ class Column:
     cells: dict[int, list[Cell]] = field(default_factory=dict)
     """By page."""
     values: dict[int, str] = field(default_factory=dict)
+    row_xpath: str | None = None
     extent: float = 1
     """How many texts usually follow its label."""
     namesakes: int = 1

@@ -29,6 +29,7 @@ _MAX_STRUCTURE = 6
 _MAX_MARKERS = 12
 _MAX_TOKENS = 300
 _MARKER_REACH = 60
+_MERIT_OF_OWN_FIELDS = 9.0
 _FACTS_OF_A_RECORD = 3
 
 
@@ -63,7 +64,10 @@ class Generator:
         sources = {field.name: column for field in taught if (column := by_locator.get(field.locators[0]))}
         sources.pop("price", None)
         taught = [
-            replace(one, locators=self._routes.to(sources[one.name])) if one.name in sources else one for one in taught
+            replace(one, locators=self._routes.affordable(sources[one.name], _MERIT_OF_OWN_FIELDS))
+            if one.name in sources
+            else one
+            for one in taught
         ]
         title = sources.get("title") or title_column(sample, columns)
         ranking = Ranking(sample, title, self._labels.accounted_for, self._dictionary)
@@ -135,8 +139,8 @@ class Generator:
         wanted = wanted or {label_stem(one.locator.label) for one in chosen if one.locator.label}
         found: dict[str, Counter[str]] = defaultdict(Counter)
         for pair in self._labels.pairs:
-            if pair.is_sure and not pair.below and (xpath := self._labels.row_xpath(pair)):
-                found[xpath][label_stem(pair.name)] += 1
+            if pair.is_sure and pair.row_xpath:
+                found[pair.row_xpath][label_stem(pair.name)] += 1
         for xpath, stems in found.items():
             if len(stems.keys() & wanted) >= max(3, len(stems) / 2) and min(stems.values()) < len(self._sample.pages):
                 yield xpath

@@ -42,6 +42,7 @@ def _whole(sample: Sample, pairs: list[Pair], namesakes: int) -> Column:
         text = sample.pages[pair.label.page].text
         halves = labelled.split_inline(pair.label.text) if pair.is_inline else None
         column.add(pair.value, halves[1] if halves else labelled.text_of_runs(text, [one.run for one in pair.value]))
+    column.row_xpath = pairs[0].row_xpath
     column.extent = median(map(len, column.cells.values()))
     return column
 
@@ -56,7 +57,7 @@ def _with_parts(whole: Column) -> Iterator[Column]:
         return
     is_compound = whole.kind == Kind.LABELLED and not whole.is_list and min(counts) <= _MAX_PARTS
     for index in range(_MAX_PARTS if is_compound else 1):
-        part = replace(whole, locator=replace(whole.locator, part=index), cells={}, values={})
+        part = replace(whole, locator=replace(whole.locator, part=index), cells={}, values={}, row_xpath=None)
         for cells in whole.cells.values():
             if index < len(cells):
                 part.add([cells[index]], labelled.trimmed(cells[index].text))

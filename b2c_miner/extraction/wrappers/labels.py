@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from b2c_miner.extraction import labelled
@@ -22,6 +22,8 @@ class Pair:
     value: list[Cell]
     is_sure: bool
     below: bool = False
+    row_xpath: str | None = None
+    """Selects the label's element and those of the rows beside it."""
 
     @property
     def is_inline(self) -> bool:
@@ -38,13 +40,13 @@ class Labels:
         self.stems = frozenset(label_stem(cell.text) for cell in cells if self._is_sure(cell)) | {
             stem for stem, pages in self._inline.items() if pages >= 2
         }
-        self.pairs = [pair for cell in cells if (pair := self._pair(cell))]
+        pairs = filter(None, map(self._pair, cells))
+        self.pairs = [pair if pair.below else replace(pair, row_xpath=self._row_xpath(pair)) for pair in pairs]
         sure = [pair for pair in self.pairs if pair.is_sure and not pair.is_inline]
         self.accounted_for = {pair.label for pair in sure} | {pair.value[0] for pair in sure if len(pair.value) == 1}
         """The cells that are a label, or all of a label's value."""
 
-    def row_xpath(self, pair: Pair) -> str | None:
-        """Selects this label's element and those of the rows beside it."""
+    def _row_xpath(self, pair: Pair) -> str | None:
         label = pair.label
         owner = self._sample.pages[label.page].text.owners[label.run]
         if owner is not label.holder and owner.getparent() is label.holder and pair.value[0].holder is label.holder:

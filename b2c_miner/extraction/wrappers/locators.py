@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
@@ -23,6 +23,8 @@ class Locator:
     xpath: str
     """Selects the value; with a `label`, the element to look for the label in."""
     label: str | None = None
+    beside: bool = False
+    """The XPath selects the labels of a table's rows, which is quicker than a search through all of it."""
     below: bool = False
     """The label heads a table's column."""
     part: int | None = None
@@ -40,6 +42,13 @@ def _plan(xpath: str) -> tuple[str | None, XPath]:
     """An anchor that has to be searched for is split off, so that the fields under it share one search."""
     match = _SEARCHED_ANCHOR.fullmatch(xpath)
     return (match[1], compiled(match[2])) if match else (None, compiled(xpath))
+
+
+class Row(NamedTuple):
+    name: str
+    label: HtmlElement
+    value: str | None
+    """Where one text holds both the name and the value."""
 
 
 class Scope:
@@ -70,7 +79,8 @@ class Finder:
         self.root = root
         self.labels = labels
         self._nodes: dict[str, list[Any]] = {}
-        self._scopes: dict[HtmlElement, Scope] = {}
+        self._rows: dict[str, dict[str, Row]] = {}
+        self.scopes: dict[HtmlElement, Scope] = {}
 
     def nodes(self, xpath: str) -> list[Any]:
         found = self._nodes.get(xpath)
@@ -85,6 +95,9 @@ class Finder:
         return next(iter(self.values(locator, 1)), None)
 
     def values(self, locator: Locator, most: int) -> list[str]:
+        if locator.beside and locator.label:
+            row = self._rows_of(locator.xpath).get(label_stem(locator.label))
+            return [value] if row and (value := row.value or self._beside(row.label)) else []
         values = []
         for node in self.nodes(locator.xpath):
             if value := self._value(node, locator):
@@ -95,20 +108,26 @@ class Finder:
 
     def pairs(self, xpath: str) -> Iterator[tuple[str, str]]:
         """Each label that the XPath selects, with its value, but for the wrapper's own labels."""
-        for element in self.nodes(xpath):
-            if not isinstance(element, HtmlElement):
-                continue
-            name = text_of(element)
-            if halves := labelled.split_inline(name):
-                name, value = halves
-            if len(name) > labelled.MAX_LABEL_LENGTH or (stem := label_stem(name)) in self.labels or not stem:
-                continue
-            if value := (value if halves else self._beside(element)):
-                yield name.rstrip(":： "), value
+        for stem, row in self._rows_of(xpath).items():
+            if stem and stem not in self.labels and (value := row.value or self._beside(row.label)):
+                yield row.name.rstrip(":： "), value
+
+    def _rows_of(self, xpath: str) -> dict[str, Row]:
+        if xpath not in self._rows:
+            rows = self._rows[xpath] = {}
+            for element in self.nodes(xpath):
+                text = text_of(element) if isinstance(element, HtmlElement) else ""
+                name, value = labelled.split_inline(text) or (text, None)
+                if 0 < len(name) <= labelled.MAX_LABEL_LENGTH:
+                    rows.setdefault(label_stem(name), Row(name, element, value))
+        return self._rows[xpath]
 
     def _beside(self, label: HtmlElement) -> str:
-        neighbour = label.getnext()
-        if neighbour is not None and neighbour.tag == "td":
+        """The two commonest layouts need no walk: the next cell, and the rest of the line."""
+        neighbour, tail = label.getnext(), labelled.trimmed(" ".join((label.tail or "").split()))
+        if tail and (neighbour is None or neighbour.tag == "br"):
+            return tail
+        if not tail and neighbour is not None and neighbour.tag == "td" and not len(neighbour):
             return text_of(neighbour)
         parent = label.getparent()
         text = self._scope(label if parent is None else parent).text
@@ -136,18 +155,17 @@ class Finder:
         return labelled.text_of_runs(text, runs if locator.part is None else runs[locator.part : locator.part + 1])
 
     def _scope(self, element: HtmlElement) -> Scope:
-        if element not in self._scopes:
-            self._scopes[element] = Scope(element)
-        return self._scopes[element]
+        if element not in self.scopes:
+            self.scopes[element] = Scope(element)
+        return self.scopes[element]
 
 
 def text_of(element: HtmlElement) -> str:
-    text = element.text or ""
-    for child in element:
-        if len(child) or child.tag not in _PLAIN_TAGS:
-            return labelled.trimmed(RenderedText(element).of(element))
-        text += f"{child.text or ''}{child.tail or ''}"
-    return labelled.trimmed(" ".join(text.split()))
+    if not len(element):
+        return labelled.trimmed(" ".join((element.text or "").split()))
+    if all(node.tag in _PLAIN_TAGS for node in element.iterdescendants()):
+        return labelled.trimmed(" ".join("".join(element.itertext()).split()))
+    return labelled.trimmed(RenderedText(element).of(element))
 
 
 def own_texts(element: HtmlElement) -> list[str]:

@@ -19,6 +19,8 @@ from b2c_miner.extraction.wrappers.shapes import usual_shape
 
 FIELDS_PER_PAGE = 39
 _LEAST_MERIT = 2.3
+_LEAST_MERIT_OF_A_LABEL = 3.8
+"""Higher, since the label alone earns some, and costs more to find."""
 _REACH = 20
 """In texts of data from the title: a record thins out at about this distance."""
 _SECTION = 5
@@ -45,7 +47,11 @@ class Ranking:
     def choose(self, columns: Sequence[Column]) -> list[Column]:
         """The best columns that say something new, as many as a record can sensibly have, in page order."""
         merits = [self.merit(column) for column in columns]
-        waiting = [(-merit, index) for index, merit in enumerate(merits) if columns[index] is not self._title]
+        waiting = [
+            (-merit, index)
+            for index, (column, merit) in enumerate(zip(columns, merits, strict=True))
+            if column is not self._title and (merit >= _LEAST_MERIT_OF_A_LABEL or not column.locator.label)
+        ]
         heapify(waiting)
         chosen = [self._title] if self._title else []
         neighbours: Counter[str | None] = Counter()

@@ -37,7 +37,7 @@ class Reading:
         structure = self.wrapper.structure
         return sum(bool(self._finder.nodes(xpath)) for xpath in structure) / len(structure) if structure else 0.0
 
-    @property
+    @cached_property
     def completeness(self) -> float:
         """The share of the fields that every sampled page had which this one has too. Any page has a title."""
         required = [field for field in self.wrapper.fields if not field.optional and field.enabled]

@@ -18,7 +18,7 @@ _LARGE_SCOPE = 150
 _WORTH_NO_WALK = 2.0
 _WORTH_A_SECOND_WALK = 5.0
 _WORTH_ANY_WALK = 6.5
-_SHARE_PER_MERIT = 0.015
+_SHARE_PER_MERIT = 0.02
 _USUAL_ELEMENTS = 600
 """A smaller page is quick to read whatever is done with it."""
 
@@ -30,6 +30,12 @@ class Routes:
         self._walked: set[HtmlElement] = set()
 
     def to(self, column: Column) -> tuple[Locator, ...]:
+        by_row = [Locator(column.row_xpath, column.locator.label, beside=True)] if column.row_xpath else []
+        others = self._by_search(column)
+        quick = self._agreeing(column.locator, by_row)
+        return (*quick, others[-1]) if quick else others
+
+    def _by_search(self, column: Column) -> tuple[Locator, ...]:
         locator, first, skeleton = column.locator, column.firsts[0], self._sample.skeleton
         is_required = len(column.cells) == len(self._sample.pages)
         if locator.label and self._size(column, locator.xpath) > _SMALL_SCOPE:
@@ -51,28 +57,22 @@ class Routes:
 
     def affordable(self, column: Column, merit: float) -> tuple[Locator, ...]:
         """A minor field gets no long walk of its own: its place must do. Ask for the best fields first."""
-        locators = self.to(column)
-        if not column.locator.label or merit >= _WORTH_ANY_WALK:
-            self._walk(column, locators[0])
-            return locators
-        if self._share_to_walk(column, locators[0]) <= _SHARE_PER_MERIT * (merit - _WORTH_NO_WALK):
-            self._walk(column, locators[0])
-            return locators if merit >= _WORTH_A_SECOND_WALK else locators[:1]
-        first = column.firsts[0]
-        return tuple(
-            self._agreeing(column.locator, [Locator(first.path.exact), Locator(first.path.exact, part=first.part)])
-        )
-
-    def _walk(self, column: Column, locator: Locator) -> None:
-        if locator.label:
-            self._walked.update(self._finders[column.firsts[0].page].nodes(locator.xpath))
-
-    def _share_to_walk(self, column: Column, locator: Locator) -> float:
-        """Of the page's elements, leaving out the scopes that better fields already walk."""
-        number = column.firsts[0].page
-        scopes = (node for node in self._finders[number].nodes(locator.xpath) if node not in self._walked)
-        elements = sum(1 for scope in scopes for _ in scope.iter())
-        return elements / max(len(self._sample.pages[number].text.run_ranges), _USUAL_ELEMENTS)
+        locators, first = self.to(column), column.firsts[0]
+        page = self._sample.pages[first.page]
+        trial = Finder(page.root, self._finders[first.page].labels)
+        trial.first(locators[0])
+        elements = sum(len(scope.text.run_ranges) for node, scope in trial.scopes.items() if node not in self._walked)
+        share = elements / max(len(page.text.run_ranges), _USUAL_ELEMENTS)
+        if share <= _SHARE_PER_MERIT * (merit - _WORTH_NO_WALK):
+            self._walked.update(trial.scopes)
+            return locators if merit >= _WORTH_A_SECOND_WALK or not column.locator.label else locators[:1]
+        places = self._agreeing(column.locator, [Locator(first.path.exact), Locator(first.path.exact, part=first.part)])
+        if merit < _WORTH_ANY_WALK + (column.extent > 2) + (column.locator.part is not None):
+            return tuple(places)
+        if places and not first.path.guesses:
+            return (*places, *locators)
+        self._walked.update(trial.scopes)
+        return locators
 
     def _size(self, column: Column, xpath: str) -> int:
         number = column.firsts[0].page

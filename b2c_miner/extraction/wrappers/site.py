@@ -14,6 +14,8 @@ from b2c_miner.extraction.wrappers.document import Wrapper, WrapperError
 from b2c_miner.extraction.wrappers.reading import Reading
 from b2c_miner.record import PRODUCT, Extraction, Field, PageKind, Record
 
+_BEYOND_DOUBT = 0.8
+_LEAST_INTACTNESS = 0.4
 _LEAST_FIT = 0.35
 _LEAST_FIT_WITH_GENERAL = 0.7
 """Higher, because there the general extractor is known to read the page well."""
@@ -31,10 +33,9 @@ class SiteWrappers:
     def read(self, page: Page) -> Extraction | None:
         """None when no wrapper fits the page."""
         readings = [Reading(wrapper, page) for wrapper in self.wrappers if wrapper.record_class == page.pattern]
-        for reading in sorted(readings, key=lambda reading: -reading.intactness):
-            if extraction := _extraction(reading):
-                return extraction
-        return None
+        if len(readings) > 1:
+            readings.sort(key=lambda reading: -reading.intactness)
+        return next(filter(None, map(_extraction, readings)), None)
 
     def of_template(self, template: str | None) -> Wrapper | None:
         return next((wrapper for wrapper in self.wrappers if wrapper.template == template), None)
@@ -56,10 +57,20 @@ class SiteWrappers:
         return cls(tuple(map(Wrapper.from_document, documents if isinstance(documents, list) else [documents])))
 
 
+def _fit(reading: Reading) -> float | None:
+    """From 0 to 1, or None when it is too little to go on."""
+    if reading.wrapper.asks:
+        if reading.intactness < _LEAST_INTACTNESS:
+            return None
+    elif reading.completeness >= _BEYOND_DOUBT:
+        return reading.completeness
+    fit = (reading.intactness + reading.completeness) / 2
+    return fit if fit >= (_LEAST_FIT_WITH_GENERAL if reading.wrapper.asks else _LEAST_FIT) else None
+
+
 def _extraction(reading: Reading) -> Extraction | None:
     wrapper = reading.wrapper
-    least = _LEAST_FIT_WITH_GENERAL if wrapper.asks else _LEAST_FIT
-    if reading.intactness < 2 * least - 1 or (fit := (reading.intactness + reading.completeness) / 2) < least:
+    if (fit := _fit(reading)) is None:
         return None
     record = replace(reading.record(), confidence=round(fit, 2))
     if wrapper.asks:

@@ -38,7 +38,7 @@ _LIST_ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _PRODUCT_ADDRESS = re.compile(
-    r"/(?:products?|p|dp|ip|itm|item)/(?!categor|search)\w|(?:products?_?id|pid)=", re.IGNORECASE
+    r"/(?:products?|p|dp|ip|itm|item)/(?!categor|search|\w*list)\w|(?:products?_?id|pid)=", re.IGNORECASE
 )
 _SHORT_SERIES = 8
 _CAROUSEL_LENGTH = 12
@@ -84,7 +84,7 @@ class Surroundings:
             yield 1.8, "before a pager"
         if self.heading is not None:
             distance = start - self.heading_end
-            if end <= self.heading_start:
+            if end <= self.heading_start and not has_controls:
                 yield 0.6, "above the main heading"
             elif 0 <= distance <= _HEADING_REACH and start <= self.first_start:
                 yield 1.3, "right under the main heading"

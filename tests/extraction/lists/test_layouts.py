@@ -59,7 +59,7 @@ REGULAR = {
     'Inhalt: 0.5 Liter (300,00 €* / 1 Liter)</p><span class="product-price">{whole},{cents} €*</span></div>]</div>',
     "a box named for shipping": f'<div>[<div class="shipping-taxable">{LINK}{PICTURE}{{name}}</a>'
     '<div class="product-price-and-shipping"><span class="price">{whole},{cents} €</span></div></div>]</div>',
-    "a category above the name": f'<ul>[<li>{PICTURE}<p><a href="/c/{{was}}">{{slug}}</a></p>{LINK}{{name}}</a>'
+    "a category above the name": f'<ul>[<li>{PICTURE}<p><a href="/c/{{was}}">{{slug:.3}}</a></p>{LINK}{{name}}</a>'
     "<p>€{whole}.{cents}</p></li>]</ul>",
     "a misleading class": f'<ul>[<li>{LINK}{PICTURE}{{name}}</a><p class="credit">€{{whole}}.{{cents}}</p></li>]</ul>',
     "two halves with one link": f"<div>[<div><p>{LINK}{PICTURE}{{name}}</a> €{{whole}}.{{cents}}</p>"

@@ -23,8 +23,8 @@ _CODE = re.compile(r"[A-Za-z]{3}")
 _NUMERIC_DATE = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d{2,4}\b")
 _GROUPING = re.compile(r"['’\s]")
 _NUMBER = {
-    ".": re.compile(r"(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?|\.\d+"),
-    ",": re.compile(r"(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
+    ".": re.compile(r"(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?([eE][+-]?\d\d?)?|\.\d+"),
+    ",": re.compile(r"(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][+-]?\d\d?)?"),
 }
 
 

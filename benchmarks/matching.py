@@ -41,7 +41,8 @@ CIPHERS = 50
 
 LOAD = f"""
 INSERT INTO reference.products (id, title) SELECT id, title FROM made_up;
-INSERT INTO aggregate.offers (id, site_id, listing_id, product_id, title) SELECT id, %(site)s, id, id, title FROM made_up;
+INSERT INTO aggregate.offers (id, site_id, listing_id, product_id, title)
+SELECT id, %(site)s, id, id, title FROM made_up;
 INSERT INTO reference.postings
 SELECT key, CASE WHEN count(*) <= {LONGEST_POSTING} THEN array_agg(id) END,
        CASE WHEN count(*) <= {LONGEST_POSTING} THEN array_agg(%(site)s) END
@@ -62,6 +63,7 @@ class Outcome(NamedTuple):
     matching_ms: float
     storing_ms: float
     is_candidate: bool
+    is_compared: bool
     is_merged: bool
 
 
@@ -130,14 +132,14 @@ def measure(database: Database, pairs: list[Pair]) -> None:
             cursor.connection.rollback()
         groups[pair.source].append(outcome)
     groups["all"] = [outcome for outcomes in groups.values() for outcome in outcomes]
-    columns = ["set", "offers", "median ms", "p95 ms", "median ms with writes", "among candidates", "merged"]
+    columns = ["set", "offers", "median ms", "p95 ms", "with writes", "candidate", "compared", "merged"]
     console().print(table(columns, [(name, len(outcomes), *summary(outcomes)) for name, outcomes in groups.items()]))
 
 
 def summary(outcomes: list[Outcome]) -> list[str]:
-    matching, storing, found, merged = zip(*outcomes, strict=True)
+    matching, storing, *stages = zip(*outcomes, strict=True)
     times = (statistics.median(matching), statistics.quantiles(matching, n=20)[-1], statistics.median(storing))
-    return [*(f"{ms:.1f}" for ms in times), *(f"{statistics.fmean(flags):.1%}" for flags in (found, merged))]
+    return [*(f"{ms:.1f}" for ms in times), *(f"{statistics.fmean(flags):.1%}" for flags in stages)]
 
 
 def match_one(cursor: Cursor, offer_id: int, known_id: int) -> Outcome:
@@ -153,10 +155,13 @@ def match_one(cursor: Cursor, offer_id: int, known_id: int) -> Outcome:
     vocabulary = load_vocabulary(cursor)
     known, offer = load_members(cursor, vocabulary, offer_ids=[known_id, offer_id])
     read_offers(cursor, [offer], vocabulary)
+    index = Index(cursor, [offer])
+    compared = index.candidates(offer)
     return Outcome(
         matching_ms=1000 * (matched - start),
         storing_ms=1000 * (stored - start),
-        is_candidate=known.product_id in Index(cursor, [offer]).candidates(offer),
+        is_candidate=known.product_id in compared.union(index.shortlist(offer)),
+        is_compared=known.product_id in compared,
         is_merged=bool(placement.fit and placement.fit.product_id == known.product_id),
     )
 

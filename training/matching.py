@@ -33,16 +33,18 @@ OUTPUT = Path(__file__).parent.parent / "b2c_miner" / "data" / "catalog" / "matc
 FOLDS = 5
 LEAST_USES = 3
 LEAST_WEIGHT = 0.03
-BIAS = 0.5
+BIAS = 0.3
 """Matches are the rare class, so F1 peaks a little below even odds."""
-TREES = 240
+RICH_WEIGHT = 2.0
+"""For the sets with descriptions or part numbers, which are like crawled pages. The rest have little but a title."""
+TREES = 400
 BOOSTING = {
     "objective": "binary",
-    "learning_rate": 0.07,
+    "learning_rate": 0.06,
     "max_depth": 8,
     "num_leaves": 40,
     "min_data_in_leaf": 20,
-    "feature_fraction": 0.3,
+    "feature_fraction": 0.2,
     "lambda_l2": 5,
     "max_bin": 63,
     "num_threads": 1,
@@ -106,7 +108,9 @@ def fit(pairs: Sequence[Pair]) -> dict[str, Any]:
             rows[index] |= lexicon.evidence(*examples[index])
     names = list(rows[0])
     matrix = np.array([[row[name] for name in names] for row in rows])
-    booster = lightgbm.train(BOOSTING, lightgbm.Dataset(matrix, labels), TREES)
+    rich = {pair.source for pair in pairs if pair.left.record.description or pair.left.record.mpn}
+    weights = [RICH_WEIGHT if pair.source in rich else 1.0 for pair in pairs]
+    booster = lightgbm.train(BOOSTING, lightgbm.Dataset(matrix, labels, weight=weights), TREES)
     lexicon = fit_words(examples, labels)
     tables = {"rarities": rarities, "shared": lexicon.shared, "missing": lexicon.missing}
     return {

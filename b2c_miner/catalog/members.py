@@ -22,6 +22,8 @@ class Member:
     sources: Mapping[str, Mapping[str, Any]]
     """Field -> the method, label and raw text of its value."""
     kind: str | None
+    is_ambiguous: bool
+    """Its wording fits several products, so none may claim it by wording."""
     pinned: bool
     """An administrator put it in its product."""
     apart: frozenset[int]

@@ -104,7 +104,7 @@ def _only_looks_like_one(match: re.Match[str]) -> bool:
     # An inch mark follows a small number, which the quotation mark after "Edition 2017" does not.
     if match["unit"] in '"”':
         return bool(re.match(r"0\d|\d{4}|[2-9]\d\d", match["number"]))
-    return match["unit"] in ("M2", "M3")  # processors, not square and cubic metres
+    return match["unit"] == "M2"  # a processor, not square metres
 
 
 @cache

@@ -76,7 +76,8 @@ def test_an_offer_that_fits_two_variants_goes_to_review_whenever_it_arrives(mark
     for index in order:
         market.store(pages[index])
     assert market.groups() == ["a/1", "b/1", "c/1"]
-    assert [pair.store for pair in market.do(review_queue)] == ["c.com", "c.com"]
+    queue = sorted(sorted((pair.store, pair.other_store)) for pair in market.do(review_queue))
+    assert queue == [["a.com", "c.com"], ["b.com", "c.com"]]
 
 
 def test_a_product_page_undoes_the_match_that_its_tile_made(market):

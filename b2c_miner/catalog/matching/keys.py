@@ -4,7 +4,8 @@ import heapq
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 from b2c_miner.catalog.matching.profile import Profile
@@ -17,8 +18,10 @@ LONGEST_POSTING = 100
 MOST_WORDS = 24
 OPENING_WORDS = 6
 """Shops agree on the words that open a title, but not on their order."""
-MOST_CANDIDATES = 20
-LEAST_SHARE_OF_BEST = 0.15
+MOST_CANDIDATES = 40
+LEAST_SHARE_OF_BEST = 0.1
+FINALISTS_BY_KEYS = 2
+FINALISTS_BY_TITLE = 3
 MANY_SITES = 0
 
 Posting = dict[int, int]
@@ -73,3 +76,21 @@ def shortlist(postings: Iterable[Mapping[int, int]], site_id: int) -> list[int]:
                 scores[product_id] += weight
     best = heapq.nlargest(MOST_CANDIDATES, scores, key=scores.__getitem__)
     return [product_id for product_id in best if scores[product_id] >= LEAST_SHARE_OF_BEST * scores[best[0]]]
+
+
+def finalists(title: str, shortlisted: Sequence[int], titles: Mapping[int, str]) -> set[int]:
+    """Those worth loading whole. Rare keys find the model, and the common words of a title its size and colour."""
+    living = [product_id for product_id in shortlisted if product_id in titles]
+    by_title = heapq.nlargest(FINALISTS_BY_TITLE, living, key=lambda product_id: likeness(title, titles[product_id]))
+    return {*living[:FINALISTS_BY_KEYS], *by_title}
+
+
+def likeness(title: str, other: str) -> float:
+    ours, theirs = _atoms(title), _atoms(other)
+    shared = len(ours & theirs)
+    return shared / (len(ours) + len(theirs) - shared or 1)
+
+
+@lru_cache(maxsize=16384)
+def _atoms(title: str) -> frozenset[str]:
+    return frozenset(_ATOM.findall(plain(title)))

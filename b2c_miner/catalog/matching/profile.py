@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 from b2c_miner.catalog.seeds import seeds
@@ -65,7 +65,7 @@ class Profile:
 
     @cached_property
     def identifiers(self) -> dict[str, str]:
-        named = (name for name in self.values if seeds("fields").get(name, {}).get("identifies"))
+        named = (name for name in _identifying_fields() if name in self.values)
         return {name: code for name in named if len(code := squash(str(self.values[name]))) >= 6}
 
     @cached_property
@@ -193,3 +193,8 @@ class Profile:
 
 def _atoms(pieces: list[str]) -> list[str]:
     return [piece.rstrip("0").rstrip(".") if "." in piece else piece for piece in pieces]
+
+
+@cache
+def _identifying_fields() -> list[str]:
+    return [name for name, entry in seeds("fields").items() if entry.get("identifies")]

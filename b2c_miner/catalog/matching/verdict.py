@@ -11,16 +11,18 @@ from b2c_miner.record import PRODUCT
 BY_GTIN = 0.999
 BY_MPN = 0.99
 """Only a code earns this much."""
+BY_TITLE = 0.985
 BY_WORDING = 0.98
 MERGE = 0.75
 """A wrong merge is worse than a missed one, so a merge takes more than even odds."""
-SAME_TITLE = 0.9
-VAGUE = 0.6
+UNSURE = 0.6
 LEAST_WORDS = 5
 """Without a brand or a code, two shops' "Blue mug" need not be one mug."""
 DOUBTFUL = 0.45
 REVIEW = 0.4
 DIFFERENT = 0.02
+NEVER = 0.0
+"""Not even a shared code overrules this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,7 @@ def compare(left: Profile, right: Profile, model: Model | None = None) -> Verdic
 def by_rules(left: Profile, right: Profile) -> Verdict | None:
     """What codes and contradictions settle."""
     if left.record.record_class != right.record.record_class:
-        return Verdict(0.0, "another class of record", barred=True)
+        return Verdict(NEVER, "another class of record", barred=True)
     for name in sorted(left.identifiers.keys() & right.identifiers.keys()):
         if left.identifiers[name] == right.identifiers[name]:
             return Verdict(BY_GTIN, f"same {left.vocabulary.fields[name].label}")
@@ -60,15 +62,21 @@ def by_wording(left: Profile, right: Profile, model: Model | None = None) -> Ver
     shared = left.atoms & right.atoms
     if not shared and not (left.trigrams & right.trigrams or share_a_code(left, right)):
         return Verdict(DIFFERENT, "nothing in common")
-    probability = min((model or shipped_model()).probability(left, right), BY_WORDING)
-    # The model learned from titles that hold model codes, and is unsure of equal ones without.
-    if left.atoms == right.atoms and not _codes_differ(left, right):
-        probability = max(probability, SAME_TITLE)
+    if left.atoms == right.atoms and not _details_differ(left, right):
+        probability = BY_TITLE
+    else:
+        probability = min((model or shipped_model()).probability(left, right), BY_WORDING)
     if probability > DOUBTFUL and (doubt := next(doubts(left.name, right.name), None)):
         return Verdict(DOUBTFUL, f"similar wording, but {doubt}")
-    if probability > VAGUE and len(shared) < LEAST_WORDS and not _share_a_name(left, right):
-        return Verdict(VAGUE, "similar wording, but too little of it")
+    if probability > UNSURE and _have_rival_mpns(left, right):
+        return Verdict(UNSURE, "similar wording, but the part numbers differ")
+    if probability > UNSURE and len(shared) < LEAST_WORDS and not _share_a_name(left, right):
+        return Verdict(UNSURE, "similar wording, but too little of it")
     return Verdict(probability, "similar wording")
+
+
+def _have_rival_mpns(left: Profile, right: Profile) -> bool:
+    return left.mpn not in right.haystack and right.mpn not in left.haystack
 
 
 def _share_a_name(left: Profile, right: Profile) -> bool:
@@ -92,7 +100,10 @@ def _same_mpn(left: Profile, right: Profile) -> bool:
     return len(left.mpn) >= 3 and left.mpn == right.mpn and bool(left.brand) and left.brand == right.brand
 
 
-def _codes_differ(left: Profile, right: Profile) -> bool:
-    return any(
-        ours and theirs and ours != theirs for ours, theirs in ((left.mpn, right.mpn), (left.brand, right.brand))
-    )
+def _details_differ(left: Profile, right: Profile) -> bool:
+    """Equal titles may still be a machine and its spare part, or two models that only their part numbers tell."""
+    prices = sorted(price for price in (left.record.price, right.record.price) if price)
+    if len(prices) == 2 and left.record.currency == right.record.currency and prices[1] > 2 * prices[0]:
+        return True
+    stated = ((left.mpn, right.mpn), (left.brand, right.brand))
+    return any(ours and theirs and ours != theirs for ours, theirs in stated)

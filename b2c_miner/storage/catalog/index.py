@@ -3,7 +3,15 @@
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
-from b2c_miner.catalog.matching.keys import LONGEST_POSTING, MANY_SITES, Posting, code_keys, shortlist, word_keys
+from b2c_miner.catalog.matching.keys import (
+    LONGEST_POSTING,
+    MANY_SITES,
+    Posting,
+    code_keys,
+    finalists,
+    shortlist,
+    word_keys,
+)
 from b2c_miner.catalog.members import Member
 from b2c_miner.storage.sql import Cursor, as_json, load_queries
 
@@ -22,16 +30,23 @@ class Index:
         self._words = {offer: hashed(word_keys(offer.profile)) for offer in offers}
         self._postings: dict[int, Posting | None] = {key: {} for offer in offers for key in self._keys(offer)}
         self._changed: set[int] = set()
-        # One literal, which Postgres reads much faster than an ARRAY[] of thousands of expressions.
-        cursor.execute(queries["load"], ["{" + ",".join(map(str, self._postings)) + "}"])
+        cursor.execute(queries["load"], [_array(self._postings)])
         for key, product_ids, site_ids in cursor.fetchall():
             self._postings[key] = None if product_ids is None else dict(zip(product_ids, site_ids, strict=True))
+        self._titles: dict[int, str] = {}
+        if shortlisted := {product_id for offer in offers for product_id in self.shortlist(offer)}:
+            cursor.execute(queries["titles"], [_array(shortlisted)])
+            self._titles = dict(cursor.fetchall())
+
+    def shortlist(self, offer: Member) -> list[int]:
+        return shortlist((self._postings[key] or {} for key in self._words[offer]), offer.site_id)
 
     def candidates(self, offer: Member) -> set[int]:
         found = {product_id for key in self._codes[offer] for product_id in self._postings[key] or ()}
-        return found.union(shortlist((self._postings[key] or {} for key in self._words[offer]), offer.site_id))
+        return found | finalists(offer.profile.title, self.shortlist(offer), self._titles)
 
     def add(self, offer: Member, product_id: int) -> None:
+        self._titles.setdefault(product_id, offer.profile.title)
         for key in self._keys(offer):
             posting = self._postings[key]
             if posting is not None and posting.get(product_id) not in (offer.site_id, MANY_SITES):
@@ -46,15 +61,18 @@ class Index:
                 self._changed.add(key)
 
     def save(self, cursor: Cursor) -> None:
-        rows = [
-            {"key": key}
-            if posting is None
-            else {"key": key, "product_ids": [*posting], "site_ids": [*posting.values()]}
-            for key in self._changed
-            for posting in [self._postings[key]]
-        ]
+        rows = []
+        for key in self._changed:
+            posting = self._postings[key]
+            lists = {} if posting is None else {"product_ids": [*posting], "site_ids": [*posting.values()]}
+            rows.append({"key": key, **lists})
         if rows:
             cursor.execute(queries["save"], [as_json(rows)])
 
     def _keys(self, offer: Member) -> list[int]:
         return self._codes[offer] + self._words[offer]
+
+
+def _array(numbers: Iterable[int]) -> str:
+    """One literal, which Postgres reads much faster than an ARRAY[] of thousands of expressions."""
+    return "{" + ",".join(map(str, numbers)) + "}"

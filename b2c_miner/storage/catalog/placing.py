@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
-from b2c_miner.catalog.matching.placement import Placement, place
+from b2c_miner.catalog.matching.placement import AMBIGUOUS, Placement, place
 from b2c_miner.catalog.members import Member
 from b2c_miner.storage.catalog.index import Index
 from b2c_miner.storage.catalog.learning import learn_synonyms
@@ -100,6 +100,7 @@ class Batch:
             self._products[former].remove(offer)
             self._touched.add(former)
         placement = place(offer, {product_id: self._products[product_id] for product_id in candidates})
+        offer.is_ambiguous = placement.is_ambiguous
         emptied = former if former and not self._products[former] else None
         self._join(offer, placement.fit.product_id if placement.fit else emptied or next(self._new_ids))
         if former and former != offer.product_id:
@@ -146,7 +147,14 @@ class Batch:
 
 
 def _match_row(offer: Member, placement: Placement) -> dict[str, object]:
-    row = {"offer_id": offer.id, "specs": offer.profile.values, "sources": offer.sources, "kind": offer.kind}
+    row: dict[str, object] = {
+        "offer_id": offer.id,
+        "specs": offer.profile.values,
+        "sources": offer.sources,
+        "kind": offer.kind,
+    }
     if fit := placement.fit:
         row |= {"reason": fit.verdict.reason, "probability": fit.verdict.probability, "other_offer_id": fit.closest.id}
+    elif placement.is_ambiguous:
+        row["reason"] = AMBIGUOUS
     return row | {"pinned": offer.pinned}

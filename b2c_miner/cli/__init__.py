@@ -1,6 +1,7 @@
 """The `b2c-miner` command. Each module in `commands` is one subcommand."""
 
 import importlib
+import io
 import pkgutil
 import signal
 import sys
@@ -38,5 +39,7 @@ class Commands(click.Group):
 @click.version_option(package_name="b2c-miner")
 def main() -> None:
     """Find shops' products, match them across shops, and keep every price."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Shops write in every script, whatever the terminal can show.
+        sys.stdout.reconfigure(errors="replace")
     # An exit, unlike the default action, runs the handlers that stop the private servers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -12,9 +12,10 @@ from b2c_miner.extraction.wrappers.completion import fields_to_ask
 from b2c_miner.extraction.wrappers.document import RECORD_FIELDS, NamedBy, Wrapper, WrapperField
 from b2c_miner.extraction.wrappers.generator import Generator
 from b2c_miner.extraction.wrappers.naming import Dictionary, shipped_dictionary
-from b2c_miner.record import PRODUCT, Extraction, FieldType, PageKind, Record
+from b2c_miner.record import PRODUCT, Extraction, PageKind, Record
 
 _STATED = ("json-ld", "microdata", "rdfa", "state")
+_IDENTITY = ("brand", "sku", "mpn", "gtin", "seller")
 _WELL_NAMED = (NamedBy.LABEL, NamedBy.HEADER, NamedBy.MARKUP, NamedBy.DICTIONARY, NamedBy.SHAPE)
 
 
@@ -33,15 +34,10 @@ def learn_wrappers(
         generator = Generator(members, records, dictionary)
         if _are_lists(members, extractions, generator) or not (wrapper := generator.wrapper()):
             continue
+        if for_storage:
+            wrapper = _for_storage(wrapper, list(records.values()))
         if for_storage or any(map(_is_more_than_shown, records.values())):
             wrapper = replace(wrapper, asks=fields_to_ask(wrapper, list(records.values())))
-        if for_storage:
-            labels = [set(map(label_stem, record.attributes)) for record in records.values()]
-            shown = set.intersection(*labels) if labels else set()
-            fields = (replace(field, enabled=_is_worth_storing(field, wrapper, shown)) for field in wrapper.fields)
-            wrapper = replace(
-                wrapper, fields=tuple(fields), tables=() if wrapper.record_class == PRODUCT else wrapper.tables
-            )
         yield wrapper
 
 
@@ -60,8 +56,18 @@ def _is_more_than_shown(record: Record) -> bool:
     return bool(record.variants) or any(source.method in _STATED for source in record.sources.values())
 
 
-def _is_worth_storing(field: WrapperField, wrapper: Wrapper, shown: set[str]) -> bool:
-    """A product's attributes are matched and searched, and a shop's page has many labels that are not about it."""
-    if field.name in RECORD_FIELDS or (field.named_by in _WELL_NAMED and label_stem(field.name) in shown):
-        return True
-    return wrapper.record_class != PRODUCT and field.named_by in _WELL_NAMED and field.type != FieldType.URL
+def _for_storage(wrapper: Wrapper, records: Sequence[Record]) -> Wrapper:
+    labels = [set(map(label_stem, record.attributes)) for record in records]
+    always_shown = set.intersection(*labels) if labels else set()
+    is_product = wrapper.record_class == PRODUCT
+
+    def adjusted(field: WrapperField) -> WrapperField:
+        if field.name in RECORD_FIELDS:
+            # A breadcrumb that was the brand on six pages is a category on the seventh.
+            is_said = bool(field.locators[0].label) or "/@" in field.locators[0].xpath
+            return replace(field, enabled=is_said or field.name not in _IDENTITY)
+        # A shop's page has many labels that are not about the product, and each category has specifications of its own.
+        is_spec = label_stem(field.name) in always_shown or not is_product
+        return replace(field, enabled=is_spec and field.named_by in _WELL_NAMED, optional=field.optional or is_product)
+
+    return replace(wrapper, fields=tuple(map(adjusted, wrapper.fields)), tables=() if is_product else wrapper.tables)

@@ -97,7 +97,7 @@ class Finder:
     def values(self, locator: Locator, most: int) -> list[str]:
         if locator.beside and locator.label:
             row = self._rows_of(locator.xpath).get(label_stem(locator.label))
-            return [value] if row and (value := row.value or self._beside(row.label)) else []
+            return [text] if row and (text := row.value or self._beside(row.label)) else []
         values = []
         for node in self.nodes(locator.xpath):
             if value := self._value(node, locator):

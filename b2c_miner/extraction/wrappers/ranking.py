@@ -17,7 +17,7 @@ from b2c_miner.extraction.wrappers.naming import Dictionary
 from b2c_miner.extraction.wrappers.sample import Cell, Sample
 from b2c_miner.extraction.wrappers.shapes import usual_shape
 
-FIELDS_PER_PAGE = 39
+FIELDS_PER_PAGE = 36
 _LEAST_MERIT = 2.3
 _LEAST_MERIT_OF_A_LABEL = 3.8
 """Higher, since the label alone earns some, and costs more to find."""

@@ -15,7 +15,7 @@ from b2c_miner.extraction.wrappers.reading import Reading
 from b2c_miner.record import PRODUCT, Extraction, Field, PageKind, Record
 
 _BEYOND_DOUBT = 0.8
-_LEAST_INTACTNESS = 0.4
+_LEAST_INTACTNESS = 0.6
 _LEAST_FIT = 0.35
 _LEAST_FIT_WITH_GENERAL = 0.7
 """Higher, because there the general extractor is known to read the page well."""

@@ -27,6 +27,11 @@ def test_an_unknown_field_joins_its_category_and_types_later_values(market):
     assert (kettles.name, "cord_length" in kettles.fields) == ("Kettles", True)
 
 
+def test_labels_that_are_nearly_one_wording_are_all_kept(market):
+    market.sell("a/1", "Thingummy", attributes={"Maker's mark": "Oak", "Mark, maker's": "Elm"})
+    assert sorted(market.product("a/1").specs.values()) == ["Elm", "Oak"]
+
+
 def test_field_names_whose_values_agree_on_matched_products_become_one(market):
     sell_in_two_shops(
         market,

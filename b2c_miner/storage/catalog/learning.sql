@@ -18,7 +18,8 @@ ORDER BY earlier + added DESC, term, canonical;
 
 -- name: values_of_both
 SELECT specs -> %(term)s AS one, specs -> %(canonical)s AS other FROM reference.products
-WHERE specs ?& ARRAY[%(term)s, %(canonical)s] LIMIT 200;
+WHERE specs ?& ARRAY[%(term)s, %(canonical)s] AND sources -> %(canonical)s ? 'label'  -- stated, not read from a title
+LIMIT 200;
 
 -- name: uses_of_either
 -- Categories must agree both ways: every gaming laptop is a laptop, but the two are no synonyms.

@@ -37,7 +37,8 @@ def add_fields(cursor: Cursor, vocabulary: Vocabulary, records: Sequence[Record]
     if not new:
         return vocabulary
     store_fields(cursor, new.values())
-    return load_vocabulary(cursor)
+    # A second spelling that was left out may still not lead to the field that the first has made.
+    return add_fields(cursor, load_vocabulary(cursor), records)
 
 
 def store_fields(cursor: Cursor, fields: Iterable[FieldSpec]) -> None:

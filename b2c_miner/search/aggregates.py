@@ -103,7 +103,7 @@ def _mean_over_time(value: str, counted: str, batches: Batches) -> str:
 
 def _growth(batches: Batches) -> str:
     """Like for like: the geometric mean, over the offers, of each one's own moves within the period."""
-    moves = batches.aggregate("sum(ln(offer.price::float8 / offer.previous_price::float8))")
+    moves = batches.aggregate("sum(offer.log_move)")
     # An offer is counted by its first price in the period: one carried in, or one with none before it there.
     period_start = f"{batches.bounds}[width_bucket(offer.since, {batches.bounds})]"
     entering = batches.aggregate(f"count(*) FILTER (WHERE (offer.previous_until > {period_start}) IS NOT TRUE)")

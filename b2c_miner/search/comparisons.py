@@ -13,11 +13,13 @@ from b2c_miner.search.answers import Kind
 from b2c_miner.search.errors import QueryError, one_of
 from b2c_miner.search.fields import Field
 from b2c_miner.search.query import Choice, Condition, Query
-from b2c_miner.search.syntax import Call, Filter, Operand, Value, plain_values
+from b2c_miner.search.syntax import Call, Filter, Operand, Range, Value, plain_values
 from b2c_miner.search.timespans import span_of
 
 # A 14-inch screen that one shop states as 35.6 cm is 14.016 in, and must still lie in 13..14in.
 CONVERSION_SLACK = 0.0015
+
+_DASHED_RANGE = re.compile(r"(\D?\d[^–-]*)[–-](\D?\d[^–-]*)")
 
 
 def compare(term: Filter, field: Field, query: Query) -> Condition:
@@ -51,6 +53,8 @@ def _ordered(
 ) -> str:
     if isinstance(operand, Call):
         raise QueryError("A figure cannot be a filter's value", operand.span, "Write it as a term of its own.")
+    if isinstance(operand, Value) and field.is_numeric and (ends := _DASHED_RANGE.fullmatch(operand.text)):
+        operand = Range(replace(operand, text=ends[1]), replace(operand, text=ends[2]), operand.span)
     if isinstance(operand, Value):
         return test(operator, operand, field, query)
     if operator not in (":", "="):
@@ -91,7 +95,9 @@ def _compare_times(operator: str, value: Value, field: Field, query: Query) -> s
     is_day = field.column.kind is Kind.DATE
     start, end = (query.bind(f"{moment:%Y-%m-%d}" if is_day else moment) for moment in (span.start, span.end))
     tests = {"<": [f"< {start}"], "<=": [f"< {end}"], ">": [f">= {end}"], ">=": [f">= {start}"]}
-    return " AND ".join(f"{field.sql} {test}" for test in tests.get(operator, [f">= {start}", f"< {end}"]))
+    # An age is an instant, and "first_seen:7d" means the seven days since.
+    within = [f">= {start}", f"< {end}"] if span.start < span.end else [f">= {start}"]
+    return " AND ".join(f"{field.sql} {test}" for test in tests.get(operator, within))
 
 
 def _boolean(value: Value) -> bool:

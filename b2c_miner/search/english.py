@@ -12,8 +12,10 @@ from b2c_miner.search import amounts, spelling
 from b2c_miner.search.answers import Kind as ColumnKind
 from b2c_miner.search.directives import DIRECTIVES
 from b2c_miner.search.errors import QueryError, one_of
+from b2c_miner.search.phrases import find_phrases
 from b2c_miner.search.query import Query
-from b2c_miner.search.syntax import Call, Filter, Range, Term, Value, Word
+from b2c_miner.search.syntax import Filter, Range, Term, Value, Word, plain_text
+from b2c_miner.search.timespans import PERIODS
 
 LONGEST_NAME = 3
 _PIECE = re.compile(r"[^\s:]+")
@@ -21,15 +23,9 @@ _DATE = re.compile(r"(?:19|20)\d\d(?:-\d\d?){0,2}")
 
 
 def rewrite(terms: Sequence[Term], query: Query) -> list[Term]:
-    for step in (_spell_out, _join_units, _name_amounts, _find_stores, _find_phrases):
+    for step in (_spell_out, _continue_lists, find_phrases, _join_units, _name_amounts, _find_stores):
         terms = list(step(list(terms), query))
     return list(terms)
-
-
-def _text(terms: Sequence[Term], count: int = 1) -> str:
-    """The first terms in lower case, if they are all plain words."""
-    plain = [term.text for term in terms[:count] if isinstance(term, Word) and not term.quoted and not term.negated]
-    return " ".join(plain).lower() if len(plain) == count else ""
 
 
 def _spell_out(terms: list[Term], query: Query) -> Iterator[Term]:
@@ -46,14 +42,36 @@ def _as_words(term: Term, query: Query) -> list[Word]:
     return [Word(each[0], each.span()) for each in _PIECE.finditer(query.text, *term.span)]
 
 
+def _continue_lists(terms: list[Term], query: Query) -> Iterator[Term]:
+    """A space may follow the comma of a list whose next member is unmistakable: "show:brand, cpu"."""
+    while terms:
+        term = terms.pop(0)
+        while isinstance(term, Filter) and terms and _is_next_member(term, terms[0], query):
+            word = terms.pop(0)
+            value = Value(plain_text([word]), word.span)
+            term = replace(term, values=(*term.values, value), span=(term.span[0], word.span[1]))
+        yield term
+
+
+def _is_next_member(term: Filter, following: Term, query: Query) -> bool:
+    name, text = term.name.lower(), plain_text([following])
+    if not text or query.text[term.span[1] : following.span[0]].strip() != ",":
+        return False
+    if name in ("show", "by", "sort"):
+        return bool(query.fields.called(text)) or (name == "by" and text in PERIODS)
+    if name == "brand":
+        return bool(query.names.vocabulary.canonical(Kind.BRAND, text))
+    return name == "store" and bool(query.names.stores_called(text))
+
+
 def _join_units(terms: list[Term], query: Query) -> Iterator[Term]:
     """Thus "50 cm" becomes "50cm", as a word or at the end of a filter."""
     while terms:
         term = terms.pop(0)
-        mark = _text(terms)
+        mark = plain_text(terms)
         # "in" is a length only where no place or state follows: "under 500 in black", but "15 in screen".
-        is_preposition = mark == "in" and _text(terms[1:]) and not query.fields.called(_text(terms[1:]))
-        if not mark or is_preposition or _text(terms, 2) == "in stock":
+        is_preposition = mark == "in" and plain_text(terms[1:]) and not query.fields.called(plain_text(terms[1:]))
+        if not mark or is_preposition:
             yield term
         elif isinstance(term, Word):
             is_quantity = not term.quoted and re.fullmatch(r"\d+(?:[.,]\d+)?", term.text) and find_unit(mark)
@@ -83,21 +101,21 @@ def _name_amounts(terms: list[Term], query: Query) -> list[Term]:
     done: list[Term] = []
     while terms:
         term = terms.pop(0)
-        if isinstance(term, Word) and _text([term]) and amounts.unit_of(term.text):
+        if isinstance(term, Word) and plain_text([term]) and amounts.unit_of(term.text):
             amount = Filter("", ":", (Value(term.text, term.span),), term.span, may_be_words=True)
         elif isinstance(term, Filter) and not term.name:
             amount = term
         else:
             done.append(term)
             continue
-        after = next((count for count in (2, 1) if _fits(_text(terms, count), amount, query)), 0)
-        before = next((count for count in (2, 1) if _fits(_text(done[-count:], count), amount, query)), 0)
+        after = next((count for count in (2, 1) if _fits(plain_text(terms, count), amount, query)), 0)
+        before = next((count for count in (2, 1) if _fits(plain_text(done[-count:], count), amount, query)), 0)
         if after and not (before and amount.may_be_words):  # "RAM 16GB SSD 512GB"
-            done.append(replace(amount, name=_text(terms, after), span=(amount.span[0], terms[after - 1].span[1])))
+            done.append(replace(amount, name=plain_text(terms, after), span=(amount.span[0], terms[after - 1].span[1])))
             del terms[:after]
         elif before:
             done[-before:] = [
-                replace(amount, name=_text(done[-before:], before), span=(done[-before].span[0], amount.span[1]))
+                replace(amount, name=plain_text(done[-before:], before), span=(done[-before].span[0], amount.span[1]))
             ]
         elif isinstance(term, Word):
             done.append(term)
@@ -127,7 +145,7 @@ def _implied(amount: Filter, others: list[Term], query: Query) -> str:
     vocabulary = query.names.vocabulary
     shipped = [query.fields.of(vocabulary.fields[name]) for name in seeds("fields")]
     fitting = [field.name for field in shipped if amounts.measures(unit, field.column)]
-    categories = filter(None, (vocabulary.canonical(Kind.CATEGORY, _text([term])) for term in others))
+    categories = filter(None, (vocabulary.canonical(Kind.CATEGORY, plain_text([term])) for term in others))
     usual = {name for category in categories for name in seeds("categories").get(category, {}).get("fields", ())}
     same_unit = [name for name in fitting if vocabulary.fields[name].unit == unit.symbol]
     for choice in ([name for name in same_unit if name in usual], same_unit, fitting):
@@ -143,11 +161,13 @@ def _find_stores(terms: list[Term], query: Query) -> Iterator[Term]:
         stores: list[Value] = []
         start, links = terms[0].span[0], words("query", "before_store")
         while terms:
-            skip = int(_text(terms) in links)
+            skip = int(plain_text(terms) in links)
             count = _store_name(terms[skip:], query, is_announced=bool(skip or stores))
             if not count:
                 break
-            stores.append(Value(_text(terms[skip:], count), (terms[skip].span[0], terms[skip + count - 1].span[1])))
+            stores.append(
+                Value(plain_text(terms[skip:], count), (terms[skip].span[0], terms[skip + count - 1].span[1]))
+            )
             del terms[: skip + count]
             links = links | {"and", "or"}
         yield Filter("store", ":", tuple(stores), (start, stores[-1].span[1])) if stores else terms.pop(0)
@@ -155,21 +175,7 @@ def _find_stores(terms: list[Term], query: Query) -> Iterator[Term]:
 
 def _store_name(terms: list[Term], query: Query, *, is_announced: bool) -> int:
     """How many of the first words name a store."""
-    if not is_announced and (not _text(terms) or spelling.is_known(_text(terms), query.names)):
+    if not is_announced and (not plain_text(terms) or spelling.is_known(plain_text(terms), query.names)):
         return 0
-    names = ((count, _text(terms, count)) for count in range(LONGEST_NAME, 0, -1))
+    names = ((count, plain_text(terms, count)) for count in range(LONGEST_NAME, 0, -1))
     return next((count for count, name in names if name and query.names.stores_called(name)), 0)
-
-
-def _find_phrases(terms: list[Term], query: Query) -> Iterator[Term]:
-    is_grouped = any(isinstance(term, Filter) and term.name.lower() == "by" for term in terms)
-    while terms:
-        if _text(terms, 2) == "in stock":
-            span = (terms.pop(0).span[0], terms.pop(0).span[1])
-            yield Filter("stock", ":", (Value("in", span),), span)
-        elif _text(terms) in words("query", "cheapest"):
-            span = terms.pop(0).span
-            name, operand = ("show", Call("cheapest", "store", span)) if is_grouped else ("sort", Value("price", span))
-            yield Filter(name, ":", (operand,), span)
-        else:
-            yield terms.pop(0)

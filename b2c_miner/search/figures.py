@@ -68,7 +68,7 @@ def _period_starts(query: Query) -> list[datetime]:
     if not query.period or not query.during:
         return [ALL_TIME.start, ALL_TIME.end]
     span = offers.known_part(query.during)
-    earliest = query.names.reader.value("SELECT min(first_seen) FROM aggregate.offers") or span.end
+    earliest = offers.history_start(query) or span.end
     starts = list(islice(period_starts(query.period, TimeSpan(max(span.start, earliest), span.end)), MOST_PERIODS + 2))
     if len(starts) > MOST_PERIODS + 1:
         raise MinerError(

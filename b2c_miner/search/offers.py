@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from b2c_miner.search.query import Query
-from b2c_miner.search.timespans import TimeSpan
+from b2c_miner.search.timespans import ALL_TIME, TimeSpan
 
 _STORED = "(SELECT {} FROM aggregate.offers WHERE id = listed.id)".format
 _SEEN = f"{_STORED('first_seen')} AS first_seen, {_STORED('last_seen')} AS last_seen"
@@ -23,12 +23,20 @@ def first(query: Query) -> str:
 
 
 def in_sequence(query: Query, tests: str) -> str:
-    """The prices that pass the tests, each with the one before it."""
+    """The prices that pass the tests, each with the one before it in the same group.
+
+    OFFSET keeps the inner query apart, or Postgres would work out each logarithm again for `lag`.
+    """
+    groups = [group.sql for group in query.groups if group.of_offer and not group.key]
+    partition = f"PARTITION BY {', '.join(groups)}" if groups else ""
     return f"""
         SELECT held.* FROM unnest(product.offers) AS listed, LATERAL (
-            SELECT *, lag(price) OVER in_order AS previous_price, lag(until) OVER in_order AS previous_until
-            FROM ({_held(query)}) AS offer WHERE offer.price > 0 AND {tests}
-            WINDOW in_order AS (ORDER BY first_seen)
+            SELECT *, log_price - lag(log_price) OVER in_order AS log_move, lag(until) OVER in_order AS previous_until
+            FROM (
+                SELECT *, ln(price::float8) AS log_price FROM ({_held(query)}) AS offer
+                WHERE offer.price > 0 AND {tests} ORDER BY first_seen OFFSET 0
+            ) AS offer
+            WINDOW in_order AS ({partition} ORDER BY first_seen)
         ) AS held"""
 
 
@@ -43,6 +51,11 @@ def changed(query: Query) -> str:
             SELECT event.currency, CASE event.change WHEN 'delisted' THEN event.old_price ELSE event.price END AS price
         ) AS priced
         WHERE listed.id = event.offer_id"""
+
+
+def history_start(query: Query) -> datetime | None:
+    start: datetime | None = query.names.reader.value("SELECT min(first_seen) FROM aggregate.offers")
+    return start
 
 
 def known_part(span: TimeSpan) -> TimeSpan:
@@ -65,13 +78,15 @@ def _held(query: Query) -> str:
     else:
         start = end = query.bind(query.as_of)
         has_begun = f"seen.first_seen <= {end}"
+    is_from_start = query.during and query.during.start == ALL_TIME.start
+    has_not_ended = "true" if is_from_start else f"{_HOLDS_UNTIL} > {start}"
     since = f"greatest(seen.first_seen, {start})"
     return f"""
         SELECT listed.id, listed.site_id, listed.condition, seen.availability, seen.first_seen, seen.last_seen,
                {_money(query, "seen", "seen.list_price", f"{since}::date")},
                {since} AS since, least({_HOLDS_UNTIL}, {end}) AS until
         FROM aggregate.observations AS seen
-        WHERE seen.offer_id = listed.id AND {has_begun} AND {_HOLDS_UNTIL} > {start}"""
+        WHERE seen.offer_id = listed.id AND {has_begun} AND {has_not_ended}"""
 
 
 def _money(query: Query, row: str, list_price: str, day: str) -> str:

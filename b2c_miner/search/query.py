@@ -8,7 +8,7 @@ from b2c_miner.search.answers import Column
 from b2c_miner.search.fields import Field, Fields
 from b2c_miner.search.names import Names
 from b2c_miner.search.parameters import Parameters
-from b2c_miner.search.syntax import Span
+from b2c_miner.search.syntax import Span, Term
 from b2c_miner.search.timespans import TimeSpan
 
 
@@ -63,8 +63,8 @@ class Query:
     parameters: Parameters
     fields: Fields
 
-    spans: list[Span] = field(default_factory=list)
-    """Where each term stands in the text."""
+    terms: list[Term] = field(default_factory=list)
+    """As they were understood: "under 50 cm wide" is one."""
     conditions: list[Condition] = field(default_factory=list)
     relevance: list[str] = field(default_factory=list)
     """SQL whose sum is greater for a product that suits the plain words better."""

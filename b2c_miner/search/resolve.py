@@ -17,8 +17,7 @@ from b2c_miner.search.words import add_words
 def resolve(text: str, reader: Reader) -> Query:
     names, parameters = Names(reader), Parameters()
     query = Query(text, names, parameters, Fields(names.vocabulary, parameters))
-    terms = english.rewrite(parse(text), query)
-    query.spans = [term.span for term in terms]
+    terms = query.terms = english.rewrite(parse(text), query)
     filters = [term for term in terms if isinstance(term, Filter)]
 
     written: dict[str, Span] = {}
@@ -53,7 +52,7 @@ def _settle_figures(query: Query, written: dict[str, Span]) -> None:
     grouped = [*filter(None, [query.period]), *(group.name for group in query.groups)]
     if stray := next((field.name for field in query.shown if field.name not in grouped), None):
         raise QueryError(f"A row of figures has no single “{stray}”", written["show"], f"Write by:{stray}.")
-    sortable = [*grouped, *(figure.column.name for figure in query.figures), "currency"]
+    sortable = [*grouped, *(figure.column.name for figure in query.figures), "currency", "pack_unit"]
     if stray := next((order.by.column.name for order in query.order if order.by.column.name not in sortable), None):
         raise QueryError(f"The figures cannot be sorted by “{stray}”", written["sort"], one_of(sortable))
 

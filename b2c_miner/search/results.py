@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from b2c_miner.search import sources
+from b2c_miner.search import offers, sources
 from b2c_miner.search.answers import Chip, Column, Results, Table
 from b2c_miner.search.editing import cut
 from b2c_miner.search.facets import Facets, is_sampled
@@ -11,13 +11,15 @@ from b2c_miner.search.figures import figures
 from b2c_miner.search.hits import hits
 from b2c_miner.search.listing import listing
 from b2c_miner.search.query import Query
+from b2c_miner.search.syntax import Filter, Term
 from b2c_miner.search.window import Window
 
 USUAL_COLUMNS = 6
 
 
 def table(query: Query, window: Window) -> Table:
-    return figures(query, window) if query.figures else listing(query, window)
+    answer = figures(query, window) if query.figures else listing(query, window)
+    return answer if answer.total else replace(answer, notes=[*answer.notes, *_note_on_history(query)])
 
 
 def results(query: Query, window: Window, facet_names: Sequence[str]) -> Results:
@@ -58,12 +60,30 @@ def find_products(query: Query, window: Window) -> tuple[int, list[int], list[in
     return row.total, row.page, row.sample
 
 
+def _note_on_history(query: Query) -> list[str]:
+    """Whoever asks for "cars between 2018 and 2021" may have meant their year of make."""
+    if query.during and (start := offers.history_start(query)) and query.during.end <= start:
+        return [f"The prices begin on {start:%Y-%m-%d}. A year of make is written year:2020."]
+    return []
+
+
+def _chip(term: Term, query: Query) -> Chip:
+    """The order of figures goes when their columns change, since it may name one that is no longer there."""
+    shapes_figures = query.figures and _is_named(term, "by", "show")
+    dropped = [each.span for each in query.terms if each is term or (shapes_figures and _is_named(each, "sort"))]
+    return Chip(query.text[slice(*term.span)], cut(query.text, dropped))
+
+
+def _is_named(term: Term, *names: str) -> bool:
+    return isinstance(term, Filter) and term.name.lower() in names
+
+
 def _frame(query: Query, window: Window, total: int) -> Results:
     return Results(
         query=query.text,
         total=total,
         page=window.page,
         pages=window.pages(total),
-        chips=[Chip(query.text[start:end], cut(query.text, [(start, end)])) for start, end in query.spans],
+        chips=[_chip(term, query) for term in query.terms],
         sort=[f"{'-' * order.descending}{order.by.column.name}" for order in query.order],
     )

@@ -32,7 +32,7 @@ def all_offers(query: Query) -> str:
 
 
 def price_sequences(query: Query) -> str:
-    """As `all_offers` over a span of time, with `previous_price` and `previous_until`."""
+    """As `all_offers` over a span of time, with `log_move` and `previous_until`."""
     return _joined(query, offers.in_sequence(query, _on_offer(query)))
 
 

@@ -1,6 +1,7 @@
 """Query text to terms. Nothing here knows the catalogue, and every term remembers where it was written."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -109,6 +110,12 @@ def parse(text: str) -> tuple[Term, ...]:
     return tuple(terms)
 
 
+def plain_text(terms: Sequence[Term], count: int = 1) -> str:
+    """The first terms in lower case, if they are all plain words."""
+    plain = [term.text for term in terms[:count] if isinstance(term, Word) and not term.quoted and not term.negated]
+    return " ".join(plain).lower() if len(plain) == count else ""
+
+
 def plain_values(term: Filter) -> list[Value]:
     """The values of a filter that takes neither ranges nor figures."""
     if wrong := next((each for each in term.values if not isinstance(each, Value)), None):
@@ -200,10 +207,6 @@ class _Terms(Transformer[Token, list[Term]]):
     def between(self, meta: Meta, low: Token, high: Token) -> Filter:
         bounds = Range(_value(low), _value(high), (_span(low)[0], meta.end_pos))
         return Filter("", ":", (bounds,), (meta.start_pos, meta.end_pos))
-
-    def since(self, meta: Meta, preposition: Token, date: Token) -> Filter:
-        name = preposition.lower().replace(" ", "")
-        return Filter(name, ":", (_value(date),), (meta.start_pos, meta.end_pos))
 
     def grouping(self, _: Meta, phrase: Token) -> Filter:
         return Filter("by", ":", (Value(phrase.split()[-1], _span(phrase)),), _span(phrase))

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from babel.dates import get_month_names
 from dateutil.relativedelta import relativedelta
 
 from b2c_miner.errors import MinerError
@@ -24,6 +25,17 @@ _AGO = {
 }
 
 PERIODS = {"day": _DAY, "week": _AGO["w"], "month": _AGO["m"], "quarter": _AGO["m"] * 3, "year": _AGO["y"]}
+
+_AGE = re.compile(
+    r"(?:(?:[lp]ast )?(?P<count>\d{1,4}) ?|past )"
+    r"(?P<unit>h(?:our)?|d(?:ay)?|w(?:eek)?|m(?:onth)?|y(?:ear)?)s?(?: ago)?"
+)
+_SPELT = re.compile(r"(?:(?P<before>\d\d?)[ -])?(?P<month>[a-z]+)(?: (?P<after>\d\d?))?(?:[ -](?P<year>\d{4}))?")
+_MONTHS = {
+    name.lower(): number
+    for width in ("wide", "abbreviated")
+    for number, name in get_month_names(width, locale="en").items()
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,19 +74,24 @@ def read_moment(text: str) -> datetime:
 
 
 def period_starts(period: str, span: TimeSpan) -> Iterator[datetime]:
-    """From that of the period in which the span starts, to the first that lies beyond it. Weeks start on Monday."""
-    day = span.start.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-    start = {
+    """From that of the period in which the span starts, to the first that lies beyond it."""
+    start = _start_of(period, span.start)
+    while start < span.end:
+        yield start
+        start += PERIODS[period]
+    yield start
+
+
+def _start_of(period: str, moment: datetime) -> datetime:
+    """Weeks start on Monday."""
+    day = moment.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+    return {
         "day": day,
         "week": day - timedelta(days=day.weekday()),
         "month": day.replace(day=1),
         "quarter": day.replace(day=1, month=day.month - (day.month - 1) % 3),
         "year": day.replace(day=1, month=1),
     }[period]
-    while start < span.end:
-        yield start
-        start += PERIODS[period]
-    yield start
 
 
 def period_label(period: str, start: datetime) -> str:
@@ -84,12 +101,20 @@ def period_label(period: str, start: datetime) -> str:
 
 
 def _read(text: str, now: datetime) -> TimeSpan:
-    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    midnight = _start_of("day", now)
     if text in {"today", "yesterday"}:
         return _lasting(midnight if text == "today" else midnight - _DAY, _DAY)
-    if age := re.fullmatch(r"(\d{1,4}) ?(h(?:our)?|d(?:ay)?|w(?:eek)?|m(?:onth)?|y(?:ear)?)s?(?: ago)?", text):
-        moment = now - _AGO[age[2][0]] * int(age[1])
+    if named := re.fullmatch(r"(this|last)[ _-](week|month|quarter|year)", text):
+        start, length = _start_of(named[2], now), PERIODS[named[2]]
+        return _lasting(start if named[1] == "this" else start - length, length)
+    if age := _AGE.fullmatch(text):
+        moment = now - _AGO[age["unit"][0]] * int(age["count"] or 1)
         return TimeSpan(moment, moment)
+    if (spelt := _SPELT.fullmatch(text)) and spelt["month"] in _MONTHS:
+        day = spelt["before"] or spelt["after"]
+        start = datetime(int(spelt["year"] or now.year), _MONTHS[spelt["month"]], int(day or 1), tzinfo=UTC)
+        is_last_years = start > now and not spelt["year"]
+        return _lasting(start - _AGO["y"] if is_last_years else start, _AGO["d" if day else "m"])
     if quarter := re.fullmatch(r"(\d{4})-?q([1-4])", text):
         return _lasting(datetime(int(quarter[1]), int(quarter[2]) * 3 - 2, 1, tzinfo=UTC), relativedelta(months=3))
     if date := re.fullmatch(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?", text):

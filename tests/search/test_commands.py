@@ -68,7 +68,9 @@ def test_changes_are_exported(run, tmp_path):
     assert row.items() >= {"change": "drop", "old_price": "400", "price": "380", "percent": "-5.0"}.items()
 
 
-def test_the_own_site_is_remembered(cli, empty_market):
+def test_the_own_site_is_remembered_until_it_is_forgotten(cli, empty_market):
     empty_market.store(empty_market.sighting("Walmart", "zen", "110"), empty_market.sighting("Staples", "zen", "100"))
     cli("index", "--own", "walmart")
     assert json.loads(cli("index", "--format", "jsonl").stdout)["index"] == "110.0"
+    cli("index", "--forget-own")
+    assert not any(store.is_own for store in empty_market.search.stores())

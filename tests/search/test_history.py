@@ -1,4 +1,9 @@
+from datetime import UTC, datetime
+
 import pytest
+
+from b2c_miner.search.errors import QueryError
+from b2c_miner.search.timespans import read_time
 
 FIRST_QUESTION = [
     "laptop store:walmart,staples during:2013..2015 show:brand,type,screen,cpu,year",
@@ -108,3 +113,66 @@ def test_prices_are_converted_at_the_rate_of_their_own_day(empty_market):
     assert market.rows("in:USD max(price)", "max(price)") == [(412.5,)]
     assert market.rows("in:EUR during:2014", "price") == [(250,)]
     assert market.search.table("in:EUR").notes == []
+
+
+@pytest.mark.parametrize(
+    ("english", "formal"),
+    [
+        ("zenwave prices in February 2014", "zenwave during:2014-02"),
+        ("zenwave from 2012 to Jan 2014", "zenwave during:2012..2014-01"),
+        ("zenwave as of February 8, 2014", "zenwave asof:2014-02-08"),
+        ("zenwave before 2014", "zenwave until:2013"),
+        ("zenwave after 2014-02", "zenwave since:2014-03"),
+        ("zenwave over the last 3 days", "zenwave since:3d"),
+        ("zenwave 13 in 2014", "zenwave during:2014"),
+        ("average price of laptops by brand", "laptop avg(price) by:brand"),
+        ("average laptop price", "laptop avg(price)"),
+        ("average weight of laptops", "laptop avg(weight)"),
+        ("how many laptops are out of stock", "laptop stock:out count()"),
+        ("laptops sorted by brand descending", "laptop sort:-brand"),
+        ("laptop store:walmart, staples show:brand, cpu", "laptop store:walmart,staples show:brand,cpu"),
+        ("laptop screen:13-15in price:300-500", "laptop screen:13..15in price:300..500"),
+        ("laptop first_seen:2d", "laptop first_seen>=2d"),
+    ],
+)
+def test_what_comes_naturally_means_what_the_language_spells_out(market, english, formal):
+    assert market.search.table(english).rows == market.search.table(formal).rows != []
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end"),
+    [
+        ("last month", "2023-12-01", "2024-01-01"),
+        ("this-quarter", "2024-01-01", "2024-04-01"),
+        ("last week", "2024-01-08", "2024-01-15"),
+        ("March", "2023-03-01", "2023-04-01"),
+        ("2 jan", "2024-01-02", "2024-01-03"),
+    ],
+)
+def test_a_time_with_no_year_is_counted_back_from_today(text, start, end):
+    span = read_time(text, datetime(2024, 1, 17, 9, tzinfo=UTC))
+    assert (span.start.date().isoformat(), span.end.date().isoformat()) == (start, end)
+
+
+@pytest.mark.parametrize(
+    ("query", "problem"), [("laptop median(price)", "no figure “median”"), ("laptop since 2014-13", "not a date")]
+)
+def test_a_figure_or_a_date_that_does_not_exist_is_not_searched_for(market, query, problem):
+    with pytest.raises(QueryError, match=problem):
+        market.search.table(query)
+
+
+def test_a_span_before_all_history_says_when_it_begins(market):
+    assert "begin on 2012-10-01" in market.search.table("cars between 2005 and 2008").notes[0]
+
+
+def test_a_change_within_a_group_leaves_out_the_moves_between_groups(empty_market):
+    market = empty_market
+    market.store(market.sighting("Walmart", "zen", "100", 9), market.sighting("Walmart", "zen", "90", 3))
+    market.see("Walmart", "zen", "50", 6, sold_out=True)
+    assert market.rows("change(price) by:stock", "stock", "change(price)") == [("in_stock", -10), ("out_of_stock", 0)]
+
+
+def test_a_grouping_can_be_removed_while_it_orders_the_figures(market):
+    chips = market.search.results("laptop avg(price) by:brand sort:-brand").chips
+    assert next(chip.without for chip in chips if chip.text == "by:brand") == "laptop avg(price)"

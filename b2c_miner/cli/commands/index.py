@@ -9,15 +9,27 @@ from b2c_miner.cli.output import output_options, plain
 @click.command(cls=QueryCommand)
 @query_argument
 @click.option("--own", metavar="SITE", help="Mark this site as your own, from now on.")
+@click.option("--forget-own", is_flag=True, help="Take the mark away, and show nothing.")
 @limit_options
 @output_options
 def command(
-    query: str, own: str | None, limit: int | None, timeout: float, form: str | None, output: Path | None
+    query: str,
+    own: str | None,
+    forget_own: bool,
+    limit: int | None,
+    timeout: float,
+    form: str | None,
+    output: Path | None,
 ) -> None:
     """Show your own site's price index against each competitor."""
+    if own and forget_own:
+        raise click.UsageError("Give either --own or --forget-own.")
     with searching(query, limit, timeout, for_screen=is_for_screen(form, output)) as search:
-        if own:
+        if own or forget_own:
             search.mark_own(own)
+        if forget_own:
+            click.echo("No site is marked as your own now.", err=True)
+            return
         index = search.price_index(query)
     click.echo(plain(f"{index.own.name} against each competitor: 100 is level, and more is dearer.").plain, err=True)
     write_table(index.table, form, output)

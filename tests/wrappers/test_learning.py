@@ -10,7 +10,7 @@ from b2c_miner.extraction import Page
 from b2c_miner.extraction.wrappers import SiteWrappers, WrapperError
 from b2c_miner.extraction.wrappers.addresses import learn_shapes, shapes_regex
 from b2c_miner.extraction.wrappers.learning import learn_wrappers
-from tests.wrappers.pages import NAMES, kettle, kettle_list, page_of
+from tests.wrappers.pages import NAMES, document, kettle, kettle_list, page_of
 
 LAYOUTS = {
     "table": "<table><tr><td>Keeper</td><td>{a}</td></tr><tr><td>Chimneys</td><td>{b}</td></tr></table>",
@@ -92,6 +92,14 @@ def test_a_field_with_no_label_is_named_by_markup_dictionary_or_shape():
     found = attributes(learned(make), make(7))
 
     assert (found["Slogan"], found["Brand"], found["Phone"]) == ("Since 1907", "Miele", "(555) 010-2007")
+
+
+def test_a_name_that_only_the_title_tag_has_is_the_title():
+    def make(number):
+        body = f"<dl><dt>Chimneys</dt><dd>{number}</dd><dt>Keeper</dt><dd>Mrs {NAMES[-number]}s</dd></dl>"
+        return document(f"Visit {NAMES[number]}", body), f"https://site.example/{number}"
+
+    assert learned(make).extract(*make(8)).records[0].title == "Iris"
 
 
 def test_a_table_gives_rows_that_no_sampled_page_had():

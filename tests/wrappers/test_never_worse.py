@@ -98,3 +98,36 @@ def test_a_pinned_field_overrules_the_general_extractor_and_survives_relearning(
 def test_a_bad_correction_is_refused_with_its_cause(wrappers, name, correction, cause):
     with pytest.raises(WrapperError, match=cause):
         corrected(wrappers.wrappers[0], name, correction)
+
+
+@pytest.mark.parametrize("learn", [crawl_wrappers, b2c_miner.learn])
+def test_a_sale_beside_the_unchanged_box_of_the_old_price_is_read(learn):
+    html, url = kettle(8)
+    sale = '<p class="special-price">Sale price: <span class="price">€19.50</span></p><p class="stock">'
+
+    [record] = learn(map(kettle, range(6))).extract(html.replace('<p class="stock">', sale), url).records
+
+    assert record.price == Decimal("19.50")
+
+
+@pytest.mark.parametrize("learn", [crawl_wrappers, b2c_miner.learn])
+def test_sold_out_is_read_when_it_is_said_in_another_place(learn):
+    html, url = kettle(8)
+    html = html.replace('<p class="stock">In stock</p>', "").replace("<button>Add to cart", "<button disabled>Sold out")
+
+    assert learn(map(kettle, range(6))).extract(html, url).records[0].availability == "out_of_stock"
+
+
+def test_a_page_that_lacks_a_pinned_price_keeps_the_general_extractors(wrappers):
+    pinned = SiteWrappers((corrected(wrappers.wrappers[0], "price", Correction(css="p.trade")),))
+    pages = kettle(8, extra='<p class="trade">€11.00</p>'), kettle(8)
+
+    assert [pinned.read(Page(*page)).records[0].price for page in pages] == [Decimal("11.00"), Decimal("28.99")]
+
+
+def test_a_pinned_list_price_needs_no_pinned_price(wrappers):
+    pinned = SiteWrappers((corrected(wrappers.wrappers[0], "list_price", Correction(css="p.guide")),))
+
+    [record] = pinned.read(Page(*kettle(8, extra='<p class="guide">€77.00</p>'))).records
+
+    assert (record.price, record.list_price) == (Decimal("28.99"), Decimal("77.00"))

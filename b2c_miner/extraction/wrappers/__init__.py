@@ -1,6 +1,5 @@
 """Wrappers: extractors that are generated for one site's templates, by comparing its pages."""
 
-import gc
 from collections.abc import Iterable
 
 from b2c_miner.extraction.page import Page
@@ -18,7 +17,6 @@ def learn(pages: Iterable[tuple[str, str]], *, pattern: str = PRODUCT) -> SiteWr
     if len(parsed) < 2:
         raise WrapperError(f"Learning compares pages, so it needs at least two different ones; it got {len(parsed)}.")
     wrappers = SiteWrappers(tuple(learn_wrappers(parsed)))
-    # Pages and their analyses refer to each other. Free the trees now, not in a pause during some later extraction.
-    del parsed
-    gc.collect()
+    for page in parsed:
+        page.analyses.clear()  # some refer back to the page, and would keep its tree until the next collection
     return wrappers

@@ -1,7 +1,7 @@
 """What keeps a wrapper's record from being worse than the general extractor's.
 
 A place in the template gives no variants and no stock that only a button's state shows, so the wrapper asks the
-general readers for the fields that it could not locate, and for a second opinion on the price.
+general readers for the fields that it could not locate, and for those that identity and history rest on.
 """
 
 from collections.abc import Sequence
@@ -9,9 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from b2c_miner.extraction.detail import READERS
-from b2c_miner.extraction.fields.price import price_options, read_currency
+from b2c_miner.extraction.fields.price import read_currency
 from b2c_miner.extraction.fields.specs import read_specs
-from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.patterns import label_stem
 from b2c_miner.extraction.verticals import read_record
 from b2c_miner.extraction.wrappers.document import RECORD_FIELDS, Wrapper
@@ -19,10 +18,10 @@ from b2c_miner.extraction.wrappers.reading import Reading
 from b2c_miner.record import PRODUCT, Record
 
 MONEY = ("price", "list_price", "currency", "currency_assumed")
-# Identity and history rest on these, and a small sample may well have none of them.
+# Identity and history rest on these, so they must not depend on whether a wrapper happened to read the page.
 _ALWAYS = ("price", "list_price", "availability", "variants", "condition", "brand", "sku", "gtin", "mpn", "description")
-# One place seldom holds all of these: a description gains a paragraph, and stock shows in a button's state.
-_CHECKED = ("price", "availability", "description", "image")
+# Its place in the template may hold a thumbnail or a placeholder.
+_CHECKED = (*_ALWAYS, "image")
 _MOSTLY_INTACT = 0.75
 
 
@@ -40,35 +39,46 @@ def has(record: Record, name: str) -> bool:
 def completed(reading: Reading, own: Record) -> Record:
     wrapper = reading.wrapper
     general = _general_record(reading, own)
-    overruling = {field.name for field in wrapper.fields if field.pinned}
-    kept = {name for name in READERS if has(own, name) and (name in overruling or not has(general, name))} - {*MONEY}
-    kept |= {field.name for field in wrapper.fields if field.is_trusted and field.name not in (*wrapper.asks, *MONEY)}
-    kept = {name for name in kept if name in READERS and has(own, name)}
-    if "price" in overruling or _price_stands(reading, own, general):
-        kept |= {*MONEY}
+    pinned = {field.name for field in wrapper.fields if field.pinned}
+    unasked = {field.name for field in wrapper.fields if field.is_trusted} - {*wrapper.asks}
+    kept = {
+        name
+        for name in READERS
+        if has(own, name) and (name in pinned or (name not in MONEY and (name in unasked or not has(general, name))))
+    }
+    # The old price often stays in its place, looking as it always did, while a sale's price is put somewhere else.
+    if "price" in kept or (own.price and not general.price and reading.intactness == 1 and reading.has_familiar_price):
+        kept |= {"price", "currency", "currency_assumed"} if own.price == general.price else {*MONEY}
     changes: dict[str, Any] = {name: getattr(own, name) for name in kept}
-    if own.price == general.price and "list_price" not in overruling:
-        changes["list_price"] = general.list_price
     attributes = _merged_attributes(wrapper, own, general)
     taken = (name for name in own.sources if name in kept or own.attributes.get(name, "") == attributes.get(name))
     sources = {**general.sources, **{name: own.sources[name] for name in taken}}
     return replace(general, **changes, attributes=attributes, sources=sources, confidence=own.confidence)
 
 
-def is_price_in_doubt(reading: Reading, own: Record) -> bool:
-    """A redesign can leave some other amount where the price was. It then words the box anew, or moves more."""
-    if reading.price_box is None or reading.has_familiar_price:
-        return False
-    return own.price is None or reading.intactness < _MOSTLY_INTACT
-
-
-def with_general_price(page: Page, own: Record) -> Record:
-    found = {name: READERS[name](page) for name in ("price", "list_price")}
+def second_opinion(reading: Reading, own: Record) -> Record:
+    """For a wrapper that reads alone: the general readers' price and stock, where the page is unlike the sample."""
+    doubted = ["price", "list_price"] if _is_price_in_doubt(reading, own) else []
+    stock = reading.wrapper.field("availability")
+    if stock and not stock.optional and own.availability is None:
+        doubted.append("availability")
+    if not doubted:
+        return own
+    found = {name: READERS[name](reading.page) for name in doubted}
     values: dict[str, Any] = {name: option and option.value for name, option in found.items()}
+    if "price" in found:
+        currency = read_currency(reading.page)
+        values |= {"currency": currency.code, "currency_assumed": currency.assumed}
     sources = {name: source for name, source in own.sources.items() if name not in found}
     sources |= {name: option.source for name, option in found.items() if option}
-    currency = read_currency(page)
-    return replace(own, **values, currency=currency.code, currency_assumed=currency.assumed, sources=sources)
+    return replace(own, **values, sources=sources)
+
+
+def _is_price_in_doubt(reading: Reading, own: Record) -> bool:
+    """A sale can put a new amount beside the box. A redesign can leave another in it, worded anew."""
+    if reading.price_box is None or reading.has_familiar_price:
+        return False
+    return own.price is None or reading.has_new_amount_beside_price or reading.intactness < _MOSTLY_INTACT
 
 
 def _general_record(reading: Reading, own: Record) -> Record:
@@ -86,14 +96,6 @@ def _general_record(reading: Reading, own: Record) -> Record:
         attributes={name: option.value for name, option in specs.items()},
         sources={name: option.source for name, option in (specs | found).items()},
     )
-
-
-def _price_stands(reading: Reading, own: Record, general: Record) -> bool:
-    """Against the general extractor, only on a page that is just like the sampled ones, and never against markup."""
-    if own.price is None or own.price == general.price:
-        return own.price is not None
-    is_stated = any(option.value.shown is None for option in price_options(reading.page))
-    return not is_stated and reading.intactness == 1 and reading.has_familiar_price
 
 
 def _merged_attributes(wrapper: Wrapper, own: Record, general: Record) -> dict[str, str]:

@@ -47,7 +47,7 @@ class WrapperField:
     repeating: bool = False
     example: str = ""
     forms: tuple[str, ...] = ()
-    """For a price, how its box was worded on the sampled pages, with # for each number."""
+    """How a price's box was worded in the sample, with # for each number and [+] for an amount beside it."""
     enabled: bool = True
     pinned: bool = False
     """The administrator vouches for it: it overrules the general extractor, and survives relearning."""

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from b2c_miner.extraction.fields.options import words_of
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.patterns import label_stem
 from b2c_miner.extraction.probability import tokens_of
@@ -22,7 +23,7 @@ from b2c_miner.extraction.wrappers.ranking import Ranking
 from b2c_miner.extraction.wrappers.routes import Routes
 from b2c_miner.extraction.wrappers.sample import Sample
 from b2c_miner.extraction.wrappers.teaching import Teacher
-from b2c_miner.extraction.wrappers.titles import title_column
+from b2c_miner.extraction.wrappers.titles import title_column, title_tag_locators
 from b2c_miner.record import Record
 
 _MAX_STRUCTURE = 6
@@ -31,6 +32,7 @@ _MAX_TOKENS = 300
 _MARKER_REACH = 60
 _MERIT_OF_OWN_FIELDS = 9.0
 _FACTS_OF_A_RECORD = 3
+_TITLE_TAG = "Page title"
 
 
 class Generator:
@@ -79,6 +81,7 @@ class Generator:
             sources["title"] = title
         attributes = (column for column in chosen if column.locator.label or column not in sources.values())
         fields = (*taught, *self._attributes(attributes, ranking))
+        fields = (*fields, *self._title_tag(fields, chosen))
         structure = self._structure(chosen, taught)
         tokens = frozenset.intersection(*(tokens_of(page).words for page in sample.pages))
         wrapper = Wrapper(
@@ -93,6 +96,18 @@ class Generator:
             url_shapes=learn_shapes(page.url for page in sample.pages),
         )
         return self._with_currency(wrapper)
+
+    def _title_tag(self, fields: Sequence[WrapperField], chosen: Sequence[Column]) -> Iterator[WrapperField]:
+        """Only when it has words that no field has. It is the title where nothing on the page is."""
+        names = {field.name for field in fields}
+        locators = title_tag_locators(self._sample)
+        if not locators or _TITLE_TAG in names:
+            return
+        texts = [finder.first(locators[0]) or "" for finder in self._finders]
+        shown = (" ".join(column.values.get(number, "") for column in chosen) for number in range(len(texts)))
+        if 2 * sum(words_of(text) <= words_of(body) for text, body in zip(texts, shown, strict=True)) < len(texts):
+            name = _TITLE_TAG if "title" in names else "title"
+            yield WrapperField(name=name, named_by=NamedBy.POSITION, locators=locators, optional=True, example=texts[0])
 
     def _attributes(self, columns: Iterable[Column], ranking: Ranking) -> Iterator[WrapperField]:
         namer = Namer(self._dictionary)

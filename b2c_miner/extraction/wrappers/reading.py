@@ -92,8 +92,20 @@ class Reading:
     @property
     def has_familiar_price(self) -> bool:
         """Its box is worded as on one of the sampled pages."""
-        field, box = self.wrapper.field("price"), self.price_box
-        return field is not None and isinstance(box, HtmlElement) and prices.form_of(box) in field.forms
+        return self._price_form in self._sampled_forms
+
+    @property
+    def has_new_amount_beside_price(self) -> bool:
+        most = max((form.count(prices.BESIDE) for form in self._sampled_forms), default=None)
+        return most is not None and (self._price_form or "").count(prices.BESIDE) > most
+
+    @cached_property
+    def _price_form(self) -> str | None:
+        return prices.form_of(box) if isinstance(box := self.price_box, HtmlElement) else None
+
+    @property
+    def _sampled_forms(self) -> tuple[str, ...]:
+        return field.forms if (field := self.wrapper.field("price")) else ()
 
     def _priced(self, record: Record) -> Record:
         wrapper, page, box = self.wrapper, self.page, self.price_box

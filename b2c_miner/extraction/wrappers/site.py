@@ -9,7 +9,7 @@ from b2c_miner.extraction.general import extract_page
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.schema import schema_of, type_of
 from b2c_miner.extraction.wrappers.addresses import shapes_regex
-from b2c_miner.extraction.wrappers.completion import completed, is_price_in_doubt, with_general_price
+from b2c_miner.extraction.wrappers.completion import completed, second_opinion
 from b2c_miner.extraction.wrappers.document import Wrapper, WrapperError
 from b2c_miner.extraction.wrappers.reading import Reading
 from b2c_miner.record import PRODUCT, Extraction, Field, PageKind, Record
@@ -74,13 +74,11 @@ def _extraction(reading: Reading) -> Extraction | None:
         return None
     record = replace(reading.record(), confidence=round(fit, 2))
     if wrapper.asks:
-        price = wrapper.field("price")
-        # The page that has the template but not its price is a category, a notice or a redesign.
-        if record.title is None or (price and price.enabled and not price.optional and record.price is None):
+        if not _is_a_record(reading, record):
             return None
         record = completed(reading, record)
-    elif is_price_in_doubt(reading, record):
-        record = with_general_price(reading.page, record)
+    else:
+        record = second_opinion(reading, record)
     return Extraction(
         kind=PageKind.DETAIL,
         probability=round(0.5 + fit / 2, 3),
@@ -88,6 +86,16 @@ def _extraction(reading: Reading) -> Extraction | None:
         schema=_schema(wrapper, record),
         wrapper=wrapper.template,
     )
+
+
+def _is_a_record(reading: Reading, record: Record) -> bool:
+    """The page that has the template but not its price may be a category, a notice or a redesign."""
+    if record.title is None or record.price is not None:
+        return record.title is not None
+    price = reading.wrapper.field("price")
+    if price and price.enabled and not price.optional:
+        return False
+    return extract_page(reading.page).kind == PageKind.DETAIL
 
 
 def _schema(wrapper: Wrapper, record: Record) -> tuple[Field, ...]:

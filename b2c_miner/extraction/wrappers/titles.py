@@ -1,15 +1,18 @@
-"""The column that names the record, for when the general extractor has not said which it is."""
+"""What names the record, for when the general extractor has not said: a column, or else the <title>."""
 
 import math
 from collections.abc import Sequence
+from os.path import commonprefix
 
 from b2c_miner.extraction.fields.options import share_in, words_of
 from b2c_miner.extraction.labelled import enclosing
 from b2c_miner.extraction.wrappers.columns import Column, Kind
+from b2c_miner.extraction.wrappers.locators import Locator
 from b2c_miner.extraction.wrappers.sample import Sample
 
 _HEADING_MERIT = {"h1": 1.0, "h2": 0.4, "h3": 0.2}
 _MAX_LENGTH = 300
+_TITLE = "normalize-space(/descendant::title[1])"
 
 
 def title_column(sample: Sample, columns: Sequence[Column]) -> Column | None:
@@ -42,3 +45,17 @@ def title_column(sample: Sample, columns: Sequence[Column]) -> Column | None:
     ]
     best = max(candidates, key=merit, default=None)
     return best if best and merit(best) >= 1 else None
+
+
+def title_tag_locators(sample: Sample) -> tuple[Locator, ...]:
+    """The <title> without the words that it starts and ends with on every page, then all of it; if it varies."""
+    titles = [page.title.split() for page in sample.pages]
+    if not all(titles) or all(title == titles[0] for title in titles):
+        return ()
+    start = commonprefix(titles)
+    end = commonprefix([title[len(start) :][::-1] for title in titles])[::-1]
+    xpath = _TITLE
+    for side, shared in (("after", " ".join([*start, ""])), ("before", " ".join(["", *end]))):
+        if shared and '"' not in shared:
+            xpath = f'substring-{side}({xpath}, "{shared}")'
+    return tuple(map(Locator, dict.fromkeys((xpath, _TITLE))))

@@ -27,6 +27,8 @@ _TERMS = {
 }
 _BY_TERM = {term: state for state, terms in _TERMS.items() for term in terms.split()}
 _NOT_A_LETTER = re.compile(r"[^a-z]")
+_SOLD_OUT_CLASSES = frozenset({"outofstock", "out-of-stock", "sold-out", "soldout", "unavailable"})
+_MAX_SIGN = 25
 _ENOUGH = 0.8
 
 Vote = tuple[Availability, float, str, str]
@@ -47,9 +49,11 @@ def availability_options(page: Page) -> list[Option[Availability]]:
         "says": [(state, weight, VISIBLE, run) for state, weight, run in statements(layout, anchors)],
         "buy button": list(_buttons(layout, anchors)),
         "markup": list(_markup(page)),
+        "class": list(_classes(layout)),
+        "sign": list(_signs(layout)),
     }
     if anchors and not any(ballots.values()):
-        ballots["delivery time"] = list(_promise(page))
+        ballots["hint"] = list(_hints(layout, anchors[0]))
     for voter, votes in ballots.items():
         strongest = {vote[0]: vote for vote in sorted(votes, key=lambda vote: vote[1])}
         for state, weight, method, raw in strongest.values():
@@ -85,6 +89,13 @@ def _markup(page: Page) -> Iterator[Vote]:
         yield state, 1.8 if state is Availability.IN_STOCK else 3.4, *said[state]
 
 
+def _classes(layout: Layout) -> Iterator[Vote]:
+    """WooCommerce and others name the state on the box around the product, in English whatever the shop's language."""
+    for box in () if layout.heading is None else layout.heading.iterancestors():
+        if not _SOLD_OUT_CLASSES.isdisjoint(box.get("class", "").split()):
+            yield Availability.OUT_OF_STOCK, 2.5, VISIBLE, box.get("class", "")
+
+
 def _buttons(layout: Layout, anchors: list[int]) -> Iterator[Vote]:
     page = layout.page
     for button in buy_buttons(page)[:4]:
@@ -98,22 +109,42 @@ def _buttons(layout: Layout, anchors: list[int]) -> Iterator[Vote]:
             yield said, (4.0 if button.disabled else 3.0) * reach, VISIBLE, button.label
         elif not button.disabled:
             yield Availability.IN_STOCK, (3.1 if button.says_buy else 2.0) * reach, VISIBLE, button.label
-        elif _awaits_a_choice(button):
+        elif _awaits_a_choice(page, button):
             yield Availability.IN_STOCK, 1.0, VISIBLE, button.label
         else:
             # Some platforms send every button disabled, until a script has loaded.
             yield Availability.OUT_OF_STOCK, 0.5, VISIBLE, f"{button.label} (disabled)"
 
 
-def _awaits_a_choice(button: BuyButton) -> bool:
+def _awaits_a_choice(page: Page, button: BuyButton) -> bool:
     form = next(button.element.iterancestors("form"), None)
     has_choice = form is not None and (
         form.find(".//select") is not None or form.find(".//input[@type='radio']") is not None
     )
-    return has_choice or bool(words.pattern("stock", "choose").search(lower(button.label)))
+    said = f"{page.text.lower[max(button.offset - 100, 0) : button.offset]} {lower(button.label)}"
+    return has_choice or bool(words.pattern("stock", "choose").search(said))
 
 
-def _promise(page: Page) -> Iterator[Vote]:
-    """A shop that says when it will deliver has something to deliver."""
-    if time := read_delivery_time(page):
+def _signs(layout: Layout) -> Iterator[Vote]:
+    """A picture or a dead button that stands where the buy button would."""
+    if buy_buttons(layout.page):
+        return
+    start, end = layout.offer_span(before=0, after=800)
+    for sign in (*layout.page.elements("img"), *layout.page.elements("input")):
+        if start <= layout.page.text.span(sign)[0] <= end and sign.get("type") in (None, "submit", "button", "image"):
+            label = sign.get("alt") or sign.get("value") or ""
+            state = stock_of_text(label) if len(label) <= _MAX_SIGN else None
+            if state and not layout.is_unseen(sign) and not layout.elsewhere(sign):
+                yield state, 1.5, VISIBLE, label
+
+
+def _hints(layout: Layout, price: int) -> Iterator[Vote]:
+    """For a page that says nothing plain. A shop that gives a delivery time or asks for a size has goods to send."""
+    text = layout.page.text
+    if time := read_delivery_time(layout.page):
         yield Availability.IN_STOCK, _ENOUGH, time.method, time.raw
+    if prompt := words.pattern("stock", "choose").search(text.lower, price, price + 500):
+        yield Availability.IN_STOCK, _ENOUGH, VISIBLE, prompt[0]
+    for element in text.owners[text.run_at(layout.start) : text.run_at(price) + 10][-40:]:
+        if not _SOLD_OUT_CLASSES.isdisjoint(element.get("class", "").split()) and not layout.is_unseen(element):
+            yield Availability.OUT_OF_STOCK, 1.0, VISIBLE, text.of(element)

@@ -19,15 +19,19 @@ STATE = "state"
 _KEYS = {
     "name": ("name", "title", "productname", "itemname", "displayname", "producttitle"),
     "price": ("saleprice", "sellingprice", "finalprice", "currentprice", "displayprice", "price", "productprice"),
-    "listPrice": ("compareatprice", "displayregularprice", "listprice", "regularprice", "originalprice", "oldprice"),
+    "listPrice": (
+        "compareatprice", "displayregularprice", "listprice", "regularprice", "originalprice", "oldprice", "wasprice",
+    ),
     "priceCurrency": ("currency", "currencycode", "pricecurrency"),
     "availability": ("available", "instock", "isinstock", "isavailable", "availability", "stockstatus"),
     "brand": ("brand", "brandname", "itembrand", "productbrand", "manufacturer", "manufacturername", "vendor"),
     "sku": ("sku", "productsku", "productcode", "articlenumber", "reference"),
     "gtin": ("gtin", "gtin13", "ean", "ean13", "upc", "barcode"),
     "mpn": ("mpn", "manufacturerpartnumber"),
-}
-_INNER_KEYS = ("name", "value", "amount", "price", "current")
+}  # fmt: skip
+_INNER_KEYS = ("name", "value", "amount", "price", "current", "sales", "formatted", "formattedvalue")
+_PRICE_GROUPS = ("price", "prices", "pricing", "priceinfo")
+_MAX_WRAPPERS = 3
 _NAME_KEY = re.compile(r"""(?:[nN]ame|[tT]itle)["']?\s?:\s*["'][^"\n]{0,200}$""")
 _PLAIN_WORDS = re.compile(r"[A-Za-z0-9][A-Za-z0-9 -]{3,}")
 _BRACE = re.compile(r"[{}]")
@@ -57,7 +61,10 @@ def embedded_product(page: Page) -> Item | None:
 
 def item_of(node: dict[str, Any]) -> Item:
     """An object's usual keys, under their schema.org names."""
-    plain = {key.replace("_", "").lower(): value for key, value in node.items()}
+    plain = _plain(node)
+    for key in _PRICE_GROUPS:
+        if isinstance(group := plain.get(key), dict):
+            plain = _plain(group) | plain
     item = Item(frozenset(), STATE)
     for name, keys in _KEYS.items():
         if text := next(filter(None, (_text(plain.get(key)) for key in keys)), None):
@@ -69,9 +76,16 @@ def item_of(node: dict[str, Any]) -> Item:
     return item
 
 
+def _plain(node: dict[str, Any]) -> dict[str, Any]:
+    return {key.replace("_", "").lower(): value for key, value in node.items()}
+
+
 def _text(value: Any) -> str | None:
-    if isinstance(value, dict):
-        value = next((value[key] for key in _INNER_KEYS if key in value), None)
+    """A value is often wrapped, as in `{"currentPrice": {"value": 42.5}}`."""
+    for _ in range(_MAX_WRAPPERS):
+        if isinstance(value, dict):
+            plain = _plain(value)
+            value = next((plain[key] for key in _INNER_KEYS if plain.get(key) is not None), None)
     return str(value).strip() if isinstance(value, str | int | float) else None
 
 

@@ -1,8 +1,9 @@
 """How sure we are that a page is about one product."""
 
-from b2c_miner.extraction import money
+from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields.availability import read_availability
 from b2c_miner.extraction.fields.buttons import buy_buttons
+from b2c_miner.extraction.fields.embedded import STATE
 from b2c_miner.extraction.fields.labelled import labelled
 from b2c_miner.extraction.fields.layout import Layout, layout_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, explain, probability
@@ -31,8 +32,10 @@ def detail_evidence(page: Page) -> Candidate:
     evidence.weigh(1.0, "OpenGraph calls it a product", page.meta.get("og:type", "").endswith(("product", "item")))
     evidence.weigh((min(price.score, 7.0) - 1.5) * 0.8 if price else 0.0, "a price of its own")
     evidence.weigh(2.0, "a buy button of its own", any(button.offset < layout.footer for button in buttons))
-    evidence.weigh(1.2, "a product code", has_code)
-    evidence.weigh(1.2, "one brand", _has_label(layout, "brand"))
+    evidence.weigh(1.6, "a product code", has_code)
+    evidence.weigh(1.5, "one brand", _has_label(layout, "brand"))
+    evidence.weigh(1.5, "a script holds a product of this name", price and price.method == STATE)
+    evidence.weigh(2.2, "its price is given on request", not price and _is_priced_on_request(layout))
     evidence.weigh(0.5 if price or buttons else 2.2, "a word on stock", stock and stock.score > 2)
     evidence.weigh(1.3, "sold out, which explains the missing price", is_sold_out and not price)
     evidence.weigh(-0.5, "no heading", layout.heading is None)
@@ -45,6 +48,12 @@ def _has_label(layout: Layout, *fields: str) -> bool:
     """Tiles and filters have such labels too, but many of them."""
     counts = (len({one.value for one in labelled(layout.page, field) if one.is_explicit}) for field in fields)
     return any(0 < count <= 3 for count in counts)
+
+
+def _is_priced_on_request(layout: Layout) -> bool:
+    """Said of the product once or twice; a list says it in every tile."""
+    said = words.pattern("product", "on_request").findall(layout.page.text.lower, *layout.offer_span(0, 1500))
+    return 0 < len(said) <= 2
 
 
 def _leads_to_tiles(layout: Layout) -> bool:

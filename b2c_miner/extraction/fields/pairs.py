@@ -15,9 +15,13 @@ from b2c_miner.extraction.text import BREAK, RenderedText
 MAX_NAME, MAX_VALUE = 70, 1200
 _COLONS = (":", "：")
 _NAME_AND_VALUE = re.compile(r"[-•*·✔ ]*([^:：.!?]{2,40}?) ?(?:: |：)(.+)")
+_LEADERS = ("—", "–", "-", "…", "...")
 _EDGES = " :：\u200e\u200f\u200b"
 _CELLS = frozenset({"td", "th", "dt", "dd"})
 _NO_NAMES = _CELLS | {"a", "button"}
+_has_digit = re.compile(r"\d").search
+_UNIT = re.compile(r"[^\d\s]{1,6}")
+_DASHED = re.compile(r"([^\d:.,!?]{3,25}) [-–—] (.{1,60})")
 _HINT = re.compile(r"tooltip|popover|hint|help", re.IGNORECASE)
 
 
@@ -62,17 +66,26 @@ def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
         start, end = text.span(row)
         if not 0 < end - start <= MAX_NAME + MAX_VALUE:
             continue
-        cells = [cell for cell in row.iterchildren("td", "th") if len(set(text.span(cell))) == 2]
+        cells = _cells(text, row)
         table = row.getparent()
         if table is None or table.tag == "thead" or row.find(".//tr") is not None:
             continue
         if row is table[0] and all(cell.tag == "th" for cell in cells):
             continue
+        if len(cells) == 3 and cells[0].get("rowspan", "1") != "1":
+            del cells[0]  # the heading of a group of rows
         names = cells[::2]
         is_doubled = len(cells) == 4 and all(_is_marked_as_name(text, cell) for cell in names) and cells[1].tag == "td"
-        if len(cells) == 2 or is_doubled:
+        if len(cells) == 3 and _UNIT.fullmatch(text.of(cells[2])) and _has_digit(text.of(cells[1])):
+            yield (Shape.TABLE, _table_style(table)), _pair(text, cells[0], text.span(cells[1])[0], end)
+        elif len(cells) == 2 or is_doubled:
             for name, value in zip(names, cells[1::2], strict=True):
                 yield (Shape.TABLE, _table_style(table)), _pair(text, name, *text.span(value))
+
+
+def _cells(text: RenderedText, row: HtmlElement) -> list[HtmlElement]:
+    """Without those that are empty, or hold only a colon."""
+    return [cell for cell in row.iterchildren("td", "th") if text.of(cell).strip(_EDGES)]
 
 
 def _listed_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
@@ -97,6 +110,9 @@ def _free_pairs(text: RenderedText, first: int, last: int) -> Iterator[tuple[Gro
         if (":" in run or "：" in run) and (line := _line_pair(text, index)):
             yield (Shape.COLON, _list_around(cell)), line
             continue
+        if cell.tag == "li" and (dashed := _DASHED.fullmatch(run)):
+            yield (Shape.BOXES, cell.getparent()), Pair(dashed[1], dashed[2], cell, *text.span(cell))
+            continue
         if (
             not 1 < len(run) <= MAX_NAME
             or run[0].isdigit()
@@ -111,7 +127,8 @@ def _free_pairs(text: RenderedText, first: int, last: int) -> Iterator[tuple[Gro
             taken[row] = end
             has_colon = run.endswith(_COLONS) or runs[ranges[cell][1]].startswith(_COLONS)
             shape = Shape.COLON if has_colon else Shape.BOXES
-            yield (shape, _style(cell)), _pair(text, cell, text.span(cell)[1], end)
+            after = ranges[cell][1]
+            yield (shape, _style(cell)), _pair(text, cell, text.starts[after + (runs[after] in _LEADERS)], end)
 
 
 def _name_cell(text: RenderedText, index: int) -> tuple[HtmlElement, HtmlElement | None]:
@@ -136,13 +153,15 @@ def _end_of_value(text: RenderedText, cell: HtmlElement, row: HtmlElement) -> in
         return None
     value_first, value_last = (0, 0) if following is None else text.run_ranges.get(following, (0, 0))
     is_beside = value_first == after < value_last
+    if first == name and last - after > 1 and text.runs[after] in _LEADERS:
+        return text.starts[last]
     if text.runs[name].endswith(_COLONS) or text.runs[after].startswith(_COLONS):
         if is_beside and cell.tag not in ("b", "strong") and text.runs[after] not in _COLONS:
             return text.starts[value_last]
         return min(text.string.find(BREAK, text.starts[after]), text.starts[last])
     if first == name and last - first <= 30 and _has_one_more_part(text, cell, row):
         return text.starts[last]
-    return text.starts[value_last] if is_beside and _alternates(cell) else None
+    return text.starts[value_last] if is_beside and _alternates(text, cell, row) else None
 
 
 def _has_one_more_part(text: RenderedText, cell: HtmlElement, row: HtmlElement) -> bool:
@@ -152,11 +171,16 @@ def _has_one_more_part(text: RenderedText, cell: HtmlElement, row: HtmlElement) 
     return any(text.run_ranges[sibling] == rest for sibling in islice(cell.itersiblings("*"), 4))
 
 
-def _alternates(cell: HtmlElement) -> bool:
-    """Names and values may take turns in one grid, told apart by their classes."""
+def _alternates(text: RenderedText, cell: HtmlElement, row: HtmlElement) -> bool:
+    """Names and values may take turns in one grid, told apart by their classes or only by their places."""
     names = cell.get("class")
     if not names:
-        return False
+        first, last = text.run_ranges[row]
+        is_grid = (
+            cell.tag in ("div", "span") and 6 <= last - first <= 80 and last - first == len(row) and len(row) % 2 == 0
+        )
+        is_name = is_grid and (text.run_ranges[cell][0] - first) % 2 == 0
+        return is_name and not any(map(_has_digit, text.runs[first:last:2]))
     later = [sibling.get("class") for sibling in islice(cell.itersiblings("*"), 2)]
     earlier = [sibling.get("class") for sibling in islice(cell.itersiblings("*", preceding=True), 2)]
     return names not in later[:1] and names in later[1:] + earlier[1:]

@@ -8,11 +8,13 @@ from itertools import islice
 
 from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields.buttons import buy_buttons
+from b2c_miner.extraction.fields.choices import is_chosen, is_for_bulk, is_in_a_control
 from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best
 from b2c_miner.extraction.fields.reductions import former_price, is_an_aside, neighbours
 from b2c_miner.extraction.fields.stock_words import says_sold_out
 from b2c_miner.extraction.money import Amount, Label
+from b2c_miner.extraction.money.choice import tax_rate
 from b2c_miner.extraction.money.labels import is_stated_price
 from b2c_miner.extraction.money.scan import PRICE_NAMES
 from b2c_miner.extraction.page import Page
@@ -73,12 +75,15 @@ def _weighed(layout: Layout, amount: Amount, repeats: int) -> Option[Price]:
     option.weigh(-3.0, "struck through", is_struck(page, amount.element))
     option.weigh(-1.8, "hidden", layout.is_unseen(amount.element))
     option.weigh(-2.5, "no currency", not amount.symbol)
+    option.weigh(-3.0, "for a larger quantity", is_for_bulk(page, amount))
+    option.weigh(
+        -1.0, "captioned as something else", not is_stated_price(page, amount) and _is_captioned(layout, amount)
+    )
+    option.weigh(1.5, "in the choice that is ticked", is_chosen(page, amount))
     option.weigh(-2.5, "inside a sentence", _is_in_prose(layout, amount))
     option.weigh(-2.0, "part of the title", layout.start <= amount.start < layout.end and not names & PRICE_NAMES)
     option.weigh(-2.0, "the price of an extra", not names.isdisjoint(_SIDE_NAMES) or _is_for_an_extra(layout, amount))
-    option.weigh(
-        -1.0, "inside a link or a choice", next(amount.element.iterancestors("a", "label", "button"), None) is not None
-    )
+    option.weigh(-1.0, "inside a link or a choice", is_in_a_control(amount))
     return option
 
 
@@ -86,6 +91,11 @@ def _is_misread(amount: Amount, stated: Decimal) -> bool:
     """Markup settles "579,000" and "19 99", unless it is written as "34.900" and so is in doubt itself."""
     decimals = len(str(stated).partition(".")[2])
     return (decimals != 3 and amount.value == stated * 1000) or (decimals == 2 and amount.value == stated * 100)
+
+
+def _is_a_fraction(amount: Amount, stated: Decimal) -> bool:
+    """Markup that counts in cents does not make it one."""
+    return amount.value * 4 < stated != amount.value * 100
 
 
 def _is_for_an_extra(layout: Layout, amount: Amount) -> bool:
@@ -109,6 +119,17 @@ def _is_for_an_extra(layout: Layout, amount: Amount) -> bool:
     )
 
 
+def _is_captioned(layout: Layout, amount: Amount) -> bool:
+    """Several words lead its line, and none of them is about a price: "Swatch kit $5"."""
+    start = layout.line_around(amount.start)[0]
+    caption = layout.page.text.lower[start : amount.start]
+    is_wordy = (
+        1 < len(caption.split()) < 8 and not any(map(str.isdigit, caption)) and not start <= layout.start < amount.start
+    )
+    is_plain = money.label_of(layout.page, amount) is Label.PRICE
+    return is_wordy and is_plain and not words.pattern("money", "price").search(caption)
+
+
 def _is_in_prose(layout: Layout, amount: Amount) -> bool:
     """A line of many short runs is a box of labels; one with a long run is a sentence, whatever it sets in bold."""
     text, (start, end) = layout.page.text, layout.line_around(amount.start)
@@ -124,7 +145,11 @@ def _is_in_prose(layout: Layout, amount: Amount) -> bool:
 def _weigh_markup(tags: Tags, stated: set[Decimal]) -> None:
     is_stale = stated.isdisjoint(amount.value for amount in tags)
     for amount, option in tags.items():
-        option.weigh(_MARKUP_AGREES, "the markup agrees", amount.value in stated)
+        # Markup often gives the lowest price of all the variants, which the page shows in their picker.
+        option.weigh(_MARKUP_AGREES / (1 + is_in_a_control(amount)), "the markup agrees", amount.value in stated)
+        option.weigh(
+            -2.0, "a small part of the stated price", stated and all(_is_a_fraction(amount, one) for one in stated)
+        )
         if is_stale:
             is_close = any(_STALE_LOW < amount.value / one < _STALE_HIGH for one in stated)
             option.weigh(1.2, "the stated price, but for tax or a reduction", is_close)
@@ -147,8 +172,10 @@ def _weigh_neighbours(page: Page, tags: Tags, stated: set[Decimal]) -> None:
     claims: dict[Decimal, float] = {}
     for amount, option in likely.items():
         label = money.label_of(page, amount)
-        if label is Label.PRICE and (was := former_price(page, amount)):
-            option.weigh(1.0, "reduced from a former price")
+        if label is Label.PRICE and _is_before_tax(page, amount):
+            option.weigh(-3.0, "a price with tax stands beside it")
+        elif label is Label.PRICE and (was := former_price(page, amount)):
+            option.weigh(1.0, "reduced from a former price", was.value < 6 * amount.value)
             # The markup's agreement is the very thing in doubt, so the claim is weighed without it.
             claims[was.value] = max(claims.get(was.value, 0.0), option.score + _MARKUP_AGREES * (was.value in stated))
         elif label is Label.NET:
@@ -159,10 +186,37 @@ def _weigh_neighbours(page: Page, tags: Tags, stated: set[Decimal]) -> None:
         option.weigh(-4.0, "the former price of another amount", claims.get(amount.value, 0.0) > option.score - 1.0)
 
 
+def _is_before_tax(page: Page, amount: Amount) -> bool:
+    """Words about tax may stand before or after either amount, so it is the arithmetic that tells which is which."""
+    for gross in (one for one in neighbours(page, amount) if tax_rate(amount, one)):
+        around = page.text.lower[max(min(amount.start, gross.start) - 20, 0) : max(amount.end, gross.end) + 20]
+        is_bracketed = page.text.string[amount.end : gross.start].lstrip().startswith(("(", "（"))
+        is_singled_out = is_stated_price(page, gross) and (is_bracketed or not is_stated_price(page, amount))
+        is_former = money.label_of(page, gross) is Label.WAS
+        if is_singled_out or (not is_former and words.pattern("money", "net_after").search(around)):
+            return True
+    return False
+
+
 def _weigh_sold_out(layout: Layout, tags: Tags) -> None:
     """A product that is sold out often has no price, and the next amount down the page must not stand in."""
     leader = best(tags.values(), ENOUGH)
-    if leader and leader.score < _CONVINCING and says_sold_out(layout):
+    if leader is None or leader.value.shown is None:
+        return
+    is_unconvincing = leader.score < _CONVINCING
+    if (is_unconvincing or _follows_a_link(layout, leader.value.shown)) and says_sold_out(layout):
         for amount, option in tags.items():
-            is_far = amount.start > layout.start and layout.nearness(amount.start) < 0.5
+            is_far = is_unconvincing and amount.start > layout.start and layout.nearness(amount.start) < 0.5
             option.weigh(-2.5, "far below the title of a product that is sold out", is_far)
+            option.weigh(-4.0, "offered in place of a product that is sold out", _follows_a_link(layout, amount))
+
+
+def _follows_a_link(layout: Layout, amount: Amount) -> bool:
+    """One to another page, that is long enough to be a product's name."""
+    text = layout.page.text
+    index = text.run_at(amount.start) - 1
+    link = next(
+        (node for node in (text.owners[index], *text.owners[index].iterancestors("a")) if node.tag == "a"), None
+    )
+    is_named = text.starts[index] > layout.end and text.runs[index].count(" ") >= 3
+    return is_named and link is not None and bool(layout.leads_away(link))

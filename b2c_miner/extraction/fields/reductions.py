@@ -1,12 +1,12 @@
 """Which amount is the former price of which other."""
 
 import re
-from itertools import islice
 
 from b2c_miner.extraction import money
+from b2c_miner.extraction.fields.choices import are_choices
 from b2c_miner.extraction.fields.layout import layout_of
 from b2c_miner.extraction.money import Amount, Label
-from b2c_miner.extraction.money.choice import is_reduction
+from b2c_miner.extraction.money.choice import is_reduction, tax_rate
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.styles import is_hidden, is_struck
 
@@ -15,15 +15,17 @@ _REACH_IN_LINES = 8
 _MAX_UNLABELLED = 3
 _SIDE_BY_SIDE = 40
 _MAX_NEIGHBOURS = 12
+_MAX_CAPTION = 24
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d{1,2})(?:[.,]\d+)?\s?%|%\s?(\d{1,2})(?!\d)")
-_CHOICES = ("li", "label", "button", "a")
 
 
 def neighbours(page: Page, amount: Amount, reach: int = _SIDE_BY_SIDE) -> list[Amount]:
     """The amounts around this one, itself included, that are about the same variant of the same product."""
     layout = layout_of(page)
     near = money.amounts_between(page, amount.start - reach - 12, amount.end + reach)
-    own = [one for one in near if one is amount or not (layout.elsewhere(one.element) or _are_choices(amount, one))]
+    own = [
+        one for one in near if one is amount or not (layout.elsewhere(one.element) or are_choices(page, amount, one))
+    ]
     at = own.index(amount)
     return own[max(at - _MAX_NEIGHBOURS // 2, 0) : at + _MAX_NEIGHBOURS // 2]
 
@@ -50,7 +52,7 @@ def former_price(page: Page, price: Amount) -> Amount | None:
     chosen = money.choose_prices(page, neighbours(page, price))
     is_pair = chosen.price and chosen.price.value == price.value and chosen.list_price in unlabelled
     was = chosen.list_price if is_pair else None
-    return was if was and was.value <= price.value * _MAX_UNLABELLED else None
+    return was if was and was.value <= price.value * _MAX_UNLABELLED and _stands_alone(page, was) else None
 
 
 def is_an_aside(page: Page, amount: Amount) -> bool:
@@ -60,11 +62,19 @@ def is_an_aside(page: Page, amount: Amount) -> bool:
     return is_opened and any(one.end >= lead - 2 for one in money.amounts_between(page, lead - 30, lead))
 
 
+def _stands_alone(page: Page, amount: Amount) -> bool:
+    return len(page.text.runs[page.text.run_at(amount.start)]) <= len(amount.raw) + _MAX_CAPTION
+
+
 def _has_nearer_price(was: Amount, price: Amount, labels: dict[Amount, Label]) -> bool:
     """Another offer lies between them, and the former price is that one's."""
     start, end = sorted((was.start, price.start))
     between = (one for one, label in labels.items() if label is Label.PRICE and one.symbol and start < one.start < end)
-    return any(one.value not in (price.value, was.value, was.value - price.value) for one in between)
+    return any(
+        one.value not in (price.value, was.value, was.value - price.value)
+        for one in between
+        if not tax_rate(one, price)
+    )
 
 
 def _saving_agrees(page: Page, was: Amount, price: Amount, labels: dict[Amount, Label]) -> bool:
@@ -78,19 +88,3 @@ def _saving_agrees(page: Page, was: Amount, price: Amount, labels: dict[Amount, 
     return any(
         rate and abs(100 * saving / was.value - rate) < 1 < abs(100 * saving / price.value - rate) for rate in stated
     )
-
-
-def _are_choices(one: Amount, other: Amount) -> bool:
-    """Each sits in its own entry of a picker."""
-    entries = [
-        next(
-            (node for node in (amount.element, *islice(amount.element.iterancestors(), 8)) if node.tag in _CHOICES),
-            None,
-        )
-        for amount in (one, other)
-    ]
-    first, second = entries
-    if first is None or second is None or first is second or first.tag != second.tag:
-        return False
-    # Some themes set the old and the new price as two plain items of a list.
-    return first.tag != "li" or next(first.iter("input", "button", "img"), None) is not None

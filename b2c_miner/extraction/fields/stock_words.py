@@ -19,6 +19,8 @@ _ONE_STATE_NAMES = frozenset(
     {"out", "sold", "soldout", "outofstock", "oos", "unavailable", "no", "not", "badge", "error"}
 )
 _CHOICE_NAMES = frozenset({"swatch", "swatches", "picker", "pickup", "legend"})
+_SIZE = re.compile(r"X{0,3}[SL]|M|\dXL|[1-9]\d?(?:[.,]5)?")
+_ANSWER = re.compile(r"\s?[:：]\s?(\w+)(?: \w{1,6}\.?)?\n")
 _MAX_STATEMENT = 120
 _MAX_STATEMENTS = 40
 _MAX_TEXT = 500
@@ -51,13 +53,23 @@ def statements(layout: Layout, prices: list[int]) -> Iterator[tuple[Availability
         if _says("notify", run):
             # "Tell me when it is available" means that it is not, but such forms wait on every page.
             yield Availability.OUT_OF_STOCK, min(weight, 1.6) if nearness > 0.4 else 0.0, run
-        elif not _is_about_something_else(layout, index):
+        elif state is Availability.IN_STOCK and _is_answered_no(layout, index, phrase):
+            yield Availability.OUT_OF_STOCK, 2.0 * weight, run
+        elif not _is_about_something_else(layout, index, state):
             yield state, weight * _force(layout, index, phrase, state), run
 
 
 def says_sold_out(layout: Layout, key: str = Availability.OUT_OF_STOCK) -> bool:
     """Close to the title, in the words under `key`: "gone" has those for a product that will not be back."""
     return any(weight >= 1.5 and _says(key, run) for _, weight, run in statements(layout, []))
+
+
+def _is_answered_no(layout: Layout, index: int, phrase: str) -> bool:
+    """ "In stock: 0", and "In stock: no"."""
+    text = layout.page.text
+    answer = _ANSWER.match(text.lower, text.lower.find(phrase, text.starts[index]) + len(phrase))
+    is_no = answer is not None and (answer[1] == "0" or answer[1] in words.words("stock", "no"))
+    return is_no and not _says("in_store", text.runs[index])
 
 
 def _force(layout: Layout, index: int, phrase: str, state: Availability) -> float:
@@ -75,13 +87,18 @@ def _force(layout: Layout, index: int, phrase: str, state: Availability) -> floa
     return 1.0 if len(phrase) >= (0.65 if is_vague else 0.25) * len(run) else 0.3 if is_vague else 0.55
 
 
-def _is_about_something_else(layout: Layout, index: int) -> bool:
+def _is_about_something_else(layout: Layout, index: int, state: Availability) -> bool:
     """One size, one branch, a picture, or the page that a link leads to."""
     text = layout.page.text
     run, element = text.runs[index], text.owners[index]
     above = text.runs[index - 1]
     before = above if len(above) < 25 and not stock_of_text(above) else ""  # a label, such as "Pickup:"
-    if _says("in_store", f"{before} {run}") and "online" not in lower(run):
+    start, end = layout.line_around(text.starts[index])
+    rest = text.string[text.starts[index] : end]
+    said = rest if len(rest) <= len(run) + 15 else run
+    if _says("in_store", f"{before} {said}") and "online" not in lower(said):
+        return True
+    if start == text.starts[index - 1] and _SIZE.fullmatch(above) and state is Availability.OUT_OF_STOCK:
         return True
     if (len(run) < 50 and _says("aside", run)) or not names_of(element, 2).isdisjoint(_CHOICE_NAMES):
         return True
@@ -105,6 +122,11 @@ def _statement(text: str) -> tuple[str, Availability] | None:
     folded = lower(text)
     if not (match := _phrases().search(folded)):
         return None
+    # "Out of stock, available on backorder" can be ordered.
+    if (later := words.pattern("stock", Availability.BACKORDER).search(folded, match.end())) and not _says(
+        "negation", folded[match.end() :]
+    ):
+        match = later
     states = (state for state in Availability if words.pattern("stock", state).fullmatch(match[0]))
     state = next(states, Availability.OUT_OF_STOCK)  # as "notify" and "gone" mean
     before = folded[: match.start()]

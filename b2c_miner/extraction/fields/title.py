@@ -1,7 +1,9 @@
 """The product's name, and the element that shows it: everything else is found by its distance from there."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import islice, takewhile
 from urllib.parse import unquote
 
@@ -13,9 +15,11 @@ from b2c_miner.extraction.fields.shown import shown_text
 from b2c_miner.extraction.fields.stated import stated_on
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_hidden, name_words
-from b2c_miner.extraction.text import lower
+from b2c_miner.extraction.text import BLOCKS, lower
 
 _MAX_LENGTH = 400
+_FITS = 4.5
+_MAX_PARAPHRASES = 8
 _TAG_WEIGHTS = {"h1": 2.5, "h2": 0.8, "h3": 0.3}
 _TITLE_PARTS = re.compile(r"\s+[|–—·:•»/-]+\s+|\s*[|｜]\s*|:\s")
 _NOT_A_TITLE = frozenset({"breadcrumb", "breadcrumbs", "logo", "modal", "popup", "drawer", "sticky", "menu", "footer"})
@@ -31,7 +35,11 @@ class Title:
 def title_options(page: Page) -> list[Option[Title]]:
     names = _names(page)
     references = [words_of(text) for name in names for text in (name.value, name.raw)]
-    options = [_weighed(page, element, references) for element in _elements(page, names)]
+    options = [_weighed(page, element, references) for element in _headings(page, names)]
+    weighed = {option.value.element for option in options}
+    is_open = best(options, _FITS) is None
+    others = [*_copies(page, names), *(_paraphrases(page, names) if is_open else ())]
+    options += [_weighed(page, element, references) for element in dict.fromkeys(others) if element not in weighed]
     # Summaries and sticky bars repeat the heading further down, often beside a price.
     if first := next((option for option in options if option.score >= 5.5), None):
         first.weigh(1.2, "the first heading that fits")
@@ -56,7 +64,7 @@ def _below_the_brand(page: Page, leader: Option[Title]) -> Option[Title] | None:
     after = text.run_ranges[heading][1]
     index = after + len(list(takewhile(leader.raw.__eq__, text.runs[after : after + 3])))  # past copies for phones
     link = heading.find(".//a")
-    leads_away = link is not None and page.absolute(link.get("href")) not in (None, page.url)
+    leads_away = link is not None and _is_in_a_link_away(page, link)
     if index >= len(text.runs) or not (
         _is_the_brand(page, heading, leader.raw) or (leads_away and heading.tag == "h1")
     ):
@@ -67,6 +75,11 @@ def _below_the_brand(page: Page, leader: Option[Title]) -> Option[Title] | None:
     option = Option(Title(text.runs[index], text.owners[index]), VISIBLE, text.runs[index])
     option.weigh(max(leader.score, 4.0) + 0.5, "the line below a heading that is only the brand")
     return option
+
+
+def _is_in_a_link_away(page: Page, element: HtmlElement) -> bool:
+    link = element if element.tag == "a" else next(element.iterancestors("a"), None)
+    return link is not None and page.absolute(link.get("href")) not in (None, page.url)
 
 
 def _is_the_brand(page: Page, element: HtmlElement, text: str) -> bool:
@@ -104,26 +117,57 @@ def _names_the_shop(page: Page, text: str) -> bool:
     )
 
 
-def _elements(page: Page, names: list[Option[str]]) -> list[HtmlElement]:
-    """The headings, and wherever else the page repeats its name."""
-    text = page.text
-    found = [*page.elements("h1")[:12]]
-    wanted = words_of(" ".join(name.raw for name in names)) | words_of(unquote(page.url))
-    found += [
-        h
-        for h in (*page.elements("h2")[:20], *page.elements("h3")[:15])
-        if share_in(words_of(text.of(h)), wanted) >= 0.6
-    ]
-    found += page.elements("h2")[: 0 if found else 3]
+def _headings(page: Page, names: list[Option[str]]) -> list[HtmlElement]:
+    text, wanted = page.text, _words_in(page, names)
+    lesser = (*page.elements("h2")[:20], *page.elements("h3")[:15])
+    found = [*page.elements("h1")[:12], *(one for one in lesser if share_in(words_of(text.of(one)), wanted) >= 0.6)]
+    return [one for one in found or page.elements("h2")[:3] if 1 < len(text.of(one)) <= _MAX_LENGTH]
+
+
+def _copies(page: Page, names: list[Option[str]]) -> Iterator[HtmlElement]:
+    """Wherever the page repeats its name to the letter."""
+    text, wanted = page.text, _words_in(page, names)
     for name in dict.fromkeys(lower(name.value) for name in names):
-        at = -1
-        for _ in range(4):
-            if (at := text.lower.find(name, at + 1)) < 0:
-                break
+        for at in islice(_offsets(text.lower, name), 4):
             element = text.element_at(at)
             if len(text.of(element)) <= 1.3 * len(name) + 10 or words_of(text.of(element)) <= wanted:
-                found.append(next(element.iterancestors("h1", "h2", "h3"), element))
-    return [element for element in dict.fromkeys(found) if 1 < len(text.of(element)) <= _MAX_LENGTH]
+                element = next(element.iterancestors("h1", "h2", "h3"), element)
+                if 1 < len(text.of(element)) <= _MAX_LENGTH:
+                    yield element
+
+
+def _paraphrases(page: Page, names: list[Option[str]]) -> list[HtmlElement]:
+    """The lines that say most nearly the same, for a page whose title is no heading and is worded another way."""
+    text = page.text
+    references = [words_of(name.value) for name in names] + [words_of(name.raw) for name in names]
+    longest = sorted(words_of(" ".join(name.value for name in names)), key=lambda word: (-len(word), word))[:5]
+    runs = sorted({text.run_at(at) for word in longest for at in islice(_offsets(text.lower, word), 25)})
+    lines = dict.fromkeys(_line_holder(page, text.owners[run]) for run in runs)
+    fits = {
+        line: max(likeness(words_of(shown_text(page, line)), reference) for reference in references)
+        for line in lines
+        if 1 < len(text.of(line)) <= _MAX_LENGTH / 2
+    }
+    likeliest = nlargest(_MAX_PARAPHRASES, fits, key=fits.__getitem__)
+    return [line for line in fits if line in likeliest and fits[line] >= 0.45]
+
+
+def _line_holder(page: Page, element: HtmlElement) -> HtmlElement:
+    """The block around the element, if that is a few runs with no links or prices; else the element."""
+    block = next((node for node in (element, *islice(element.iterancestors(), 2)) if node.tag in BLOCKS), element)
+    first, last = page.text.run_ranges[block]
+    is_plain = last - first <= 3 and block.find(".//a") is None and not money.amounts_in(page, block)
+    return block if is_plain else element
+
+
+def _words_in(page: Page, names: list[Option[str]]) -> frozenset[str]:
+    return words_of(" ".join(name.raw for name in names)) | words_of(unquote(page.url))
+
+
+def _offsets(text: str, part: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(part, at + 1)) >= 0:
+        yield at
 
 
 def _weighed(page: Page, element: HtmlElement, references: list[frozenset[str]]) -> Option[Title]:
@@ -151,7 +195,8 @@ def _weighed(page: Page, element: HtmlElement, references: list[frozenset[str]])
         "its words are in the address",
     )
     end = page.text.span(element)[1]
-    option.weigh(1.0, "a price follows", any(0 <= amount.start - end < 400 for amount in money.amounts_on(page)))
+    option.weigh(1.0, "a price follows", money.amounts_between(page, end, end + 400))
+    option.weigh(-1.5, "the name of another page", element.tag != "h1" and _is_in_a_link_away(page, element))
     return option
 
 

@@ -15,6 +15,7 @@ from b2c_miner.extraction.styles import is_hidden, is_struck
 _MAX_GAP_IN_A_PAIR = 24
 _MAX_REDUCTION = 25
 """A was-price more than this many times the price is something else."""
+_MAX_UNMARKED_REDUCTION = 8
 _MAX_AMOUNTS = 40
 # 25% is left out: it is also what 20% off looks like from below.
 _TAX_RATES = frozenset({7, 8, 10, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 27})
@@ -93,6 +94,8 @@ def _rival(page: Page, plain: list[Amount]) -> Amount | None:
     last_copy = plain[plain.index(second) - 1]
     low, high = sorted((first, second), key=lambda amount: amount.value)
     if second.start - last_copy.end > _MAX_GAP_IN_A_PAIR or not is_reduction(high, low):
+        return None
+    if high.value > low.value * _MAX_UNMARKED_REDUCTION:
         return None
     # Words such as "incl. VAT" after the last amount may speak of the pair, unless tax is just what parts the two.
     is_singled_out = is_stated_price(page, high) and not is_stated_price(page, low)

@@ -123,10 +123,11 @@ def _context(page: Page, amount: Amount, boxes: list[HtmlElement], floor: int, c
     box_start, box_end = text.span(boxes[-1])
     start, end = max(floor, amount.start - _REACH), min(ceiling, amount.end + _REACH)
     line_start = text.string.rfind(BREAK, start, amount.start) + 1
-    if line_start == amount.start and (
-        text.string[line_start - 2] in ":：" or box_start < line_start or boxes[-1].tag in ("td", "dd")
-    ):
-        line_start = text.string.rfind(BREAK, start, amount.start - 1) + 1  # a label on the line above
+    if line_start == amount.start:
+        above = text.string.rfind(BREAK, start, amount.start - 1) + 1
+        is_tied = text.string[line_start - 2] in ":：" or box_start < line_start or boxes[-1].tag in ("td", "dd")
+        if is_tied or (above and _names_a_price(text.lower[above : line_start - 1])):
+            line_start = above
     if not line_start and start == floor > 0:
         start = _after_neighbours_words(page, floor, amount.start, box_start)
     line_end = text.string.find(BREAK, amount.end, end)
@@ -135,6 +136,12 @@ def _context(page: Page, amount: Amount, boxes: list[HtmlElement], floor: int, c
     if line_end < 0 and end == ceiling < len(text.string) and _introduces_next(page, amount.end, ceiling, box_end):
         line_end = amount.end
     return text.lower[max(start, line_start) : amount.start], text.lower[amount.end : end if line_end < 0 else line_end]
+
+
+@lru_cache(maxsize=4096)
+def _names_a_price(line: str) -> bool:
+    """ "List price" alone on a line is about the amount below it. "Save" may be a button."""
+    return bool(_pattern("before").fullmatch(line) and words.pattern("money", "price").search(line))
 
 
 def is_alternative(page: Page, amount: Amount) -> bool:
@@ -157,6 +164,8 @@ def _introduces_next(page: Page, end: int, ceiling: int, box_end: int) -> bool:
     if box_end > end + 1 and box_end <= ceiling:
         return False
     between = page.text.lower[end:ceiling].strip()
+    if page.text.run_at(end) < page.text.run_at(end + 1) == page.text.run_at(ceiling):
+        return True  # they share its run, and not ours
     return between.endswith((":", "：")) or (
         _label_before(between) is not None and not between.endswith((")", "）")) and between[:1] != "/" and box_end != 0
     )
@@ -176,10 +185,15 @@ def _label_before(before: str) -> Label | None:
         return Label.WAS
     *_, last = None, *_pattern("before").finditer(before)
     if last is None or last.lastgroup is None:
-        return None
+        # Words about tax usually follow their amount, but they may lead it too.
+        caption = before.strip(_PUNCTUATION)
+        about_tax = (Label.NET, Label.PRICE)
+        return next((one for one in about_tax if words.pattern("money", f"{one}_after").fullmatch(caption)), None)
     label, filler = Label(last.lastgroup), before[last.end() :].strip(_PUNCTUATION)
     if label is Label.SHIPPING and words.pattern("money", "free").search(before):
         return Label.THRESHOLD if filler else None
+    if last[0].endswith(("x", "×")) and filler[:1].isdigit():
+        return None  # "2 x 500 ml" is a size, where "2 x $5" is two payments
     is_loose = label in (Label.THRESHOLD, Label.SHIPPING, Label.INSTALMENT, Label.OTHER, Label.ADD_ON)
     if "%" in filler or len(filler) > (_MAX_FILLER * 2 if is_loose else _MAX_FILLER):
         return None
@@ -194,6 +208,8 @@ def _label_after(after: str) -> Label | None:
     if _per_measure().match(after):
         return Label.UNIT
     match = _pattern("after").match(after)
+    if not match and after.count(" ") <= 2 and words.pattern("money", "members").search(after):
+        return None if after.endswith((":", "：")) else Label.CONDITIONAL
     if not match or not match.lastgroup or after[match.end() :].lstrip().startswith((":", "：")):
         return None
     return Label(match.lastgroup)

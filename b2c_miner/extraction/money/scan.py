@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from b2c_miner.extraction.money.numbers import NUMBER
 from b2c_miner.extraction.money.symbols import is_doubtful, reversed_symbol_pattern, symbol_pattern
 from b2c_miner.extraction.styles import STRUCK_TAGS, name_words
-from b2c_miner.extraction.text import BREAK, TOUCH, RenderedText
+from b2c_miner.extraction.text import BREAK, SPACE, TOUCH, RenderedText
 
 PRICE_NAMES = frozenset({
     "price", "prices", "pricing", "prc", "amount", "money", "cost", "preis", "prix", "precio", "preco", "prezzo",
@@ -21,6 +21,14 @@ _CENTS_NAMES = frozenset(
 _LEADING_SYMBOLS = frozenset("$£¥￥₹₩₱₦")
 
 _NO_CENTS = re.compile(r"\s?[.,]\s?[-–—]{1,2}(?!\d)|/-")
+_GROUPS_APART = re.compile(
+    r"""
+    (?P<marked> (?: (?: \x1f?[.,]\x1f | \x1f[.,] ) \d{3}(?!\d) ){1,3} (?: [.,]\d\d(?!\d) )? )
+    | (?: \t\d{3}(?=[\n\t\x1f]) ){1,2}
+    | (?: \x1f[\d.,](?=[\n\t\x1f]) ){1,9} \x1f\d(?=[\n\t\x1f])  # one element for each digit
+    """,
+    re.VERBOSE,
+)
 _CENTS_APART = re.compile(
     r"(?P<mark>[\n\t\x1f][.,][\n\t\x1f]?|[.,][\n\t\x1f])?[\n\t\x1f]?(?P<cents>\d\d)(?![\d%]|[.,]\d|\s%)"
 )
@@ -78,11 +86,26 @@ class _Scanner:
         if not before and string[end] == " " and not self.symbol_at(string, end + 1) and string[start - 1] == " ":
             return None
         written = Written(number[0], start, end, self.text.run_at(start))
+        self._take_groups(written)
         is_price_shaped = self._take_cents(written)
         if before and edge - len(before[0]) >= taken:
             self._take_symbol_before(written, before[0][::-1], edge)
         self._take_symbol_after(written)
         return written if written.symbol or is_price_shaped or self._is_bare_price(written) else None
+
+    def _take_groups(self, written: Written) -> None:
+        """Shops that format with `Intl.NumberFormat` set each part of "2.999" in an element of its own."""
+        groups = _GROUPS_APART.match(self.string, written.end)
+        if not groups or len(written.number) > 3 or not written.number.isdecimal():
+            return
+        first, last = self.text.owners[written.run], self.text.element_at(groups.end() - 1)
+        # With no mark between them, they might be a quantity and a price.
+        is_whole_run = self.text.runs[written.run] == written.number
+        are_alike = first is not last and first.getparent() is last.getparent() and first.attrib == last.attrib
+        if groups["marked"] or (is_whole_run and are_alike and first.tag == last.tag):
+            number = written.number + groups[0].replace(TOUCH, "").replace(SPACE, " ")
+            if NUMBER.fullmatch(number):
+                written.number, written.end = number, groups.end()
 
     def _take_cents(self, written: Written) -> bool:
         """Add cents that stand in an element of their own. True for the dash that only prices have: "879,–"."""

@@ -1,0 +1,77 @@
+"""Amounts that are one of several ways to buy: the entries of a picker, and the rows of a table of quantities."""
+
+import re
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from b2c_miner.extraction.money import Amount, amounts_between
+from b2c_miner.extraction.page import Page
+
+_CONTROLS = ("label", "button", "a")
+_QUANTITY = re.compile(r"(?:[^\W\d]{1,5} |[≥>] ?)?\d[\d,.]{0,6} ?(?:\+|[-–] ?\d[\d,.]*)?(?: ?[^\W\d]{1,7}\.?){0,2}")
+_SELECTED_CLASS = re.compile(r"(?:^|[\s_-])(?:selected|checked)(?:\s|$)")
+_MAX_ENTRY = 150
+
+
+def are_choices(page: Page, one: Amount, other: Amount) -> bool:
+    """Each sits in its own entry of a picker, or in the row for its own quantity."""
+    rows = _quantity_row(page, one), _quantity_row(page, other)
+    if None not in rows and rows[0] is not rows[1]:
+        return True
+    first, second = _entry(page, one), _entry(page, other)
+    if first is None and second is not None:
+        return second.tag not in ("li", "a")
+    if first is None or second is None or first is second or first.tag != second.tag:
+        return False
+    # Some themes set the old and the new price as two plain items of a list.
+    return first.tag != "li" or next(first.iter("input", "button", "img"), None) is not None
+
+
+def is_chosen(page: Page, amount: Amount) -> bool:
+    """It is in the entry of a picker that is ticked when the page opens."""
+    for node in _lineage(amount, 4):
+        start, end = page.text.span(node)
+        if end - start > _MAX_ENTRY or len(radios := node.findall(".//input[@type='radio']")) > 1:
+            break
+        if node.get("aria-checked") == "true" or _SELECTED_CLASS.search(node.get("class", "")):
+            return True
+        if radios:
+            return radios[0].get("checked") is not None
+    return False
+
+
+def is_for_bulk(page: Page, amount: Amount) -> bool:
+    """Its row is led by a quantity, and so is the row above."""
+    row = _quantity_row(page, amount)
+    above = None if row is None else row.getprevious()
+    return above is not None and _is_led_by_a_quantity(page, above)
+
+
+def is_in_a_control(amount: Amount) -> bool:
+    return amount.element.tag in _CONTROLS or next(amount.element.iterancestors(*_CONTROLS), None) is not None
+
+
+def _entry(page: Page, amount: Amount) -> HtmlElement | None:
+    for level, node in enumerate(_lineage(amount, 8)):
+        if node.tag in ("li", *_CONTROLS) or node.get("role") in ("radio", "option"):
+            return node
+        if 0 < level <= 2 and _is_led_by_a_quantity(page, node):
+            return node
+    return None
+
+
+def _quantity_row(page: Page, amount: Amount) -> HtmlElement | None:
+    row = next((node for node in _lineage(amount, 4) if node.tag == "tr"), None)
+    return row if row is not None and _is_led_by_a_quantity(page, row) else None
+
+
+def _is_led_by_a_quantity(page: Page, row: HtmlElement) -> bool:
+    first, last = page.text.run_ranges.get(row, (0, 0))
+    if last - first < 2 or not _QUANTITY.fullmatch(page.text.runs[first]):
+        return False
+    return not amounts_between(page, *page.text.starts[first : first + 2])
+
+
+def _lineage(amount: Amount, levels: int) -> tuple[HtmlElement, ...]:
+    return amount.element, *islice(amount.element.iterancestors(), levels)

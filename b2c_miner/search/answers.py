@@ -7,6 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from b2c_miner.catalog.values import FieldSpec, format_value
+from b2c_miner.record import Availability
 
 Cell = str | int | float | bool | Decimal | datetime | date | None
 
@@ -199,7 +200,10 @@ class ShopTable:
                 prices = (each.price if each and each.currency == currency else None for each in row.prices)
                 rows.append((row.title, currency, *prices))
                 product_ids.append(row.product_id)
-        return Table(columns, rows, len(rows) + self.total - len(self.rows), product_ids, self.notes)
+        states = [each.availability for row in self.rows for each in row.prices if each]
+        sold_out = states.count(Availability.OUT_OF_STOCK)
+        notes = [f"Sold out: {sold_out:,} of these prices. -stock:out leaves them out."] if sold_out else []
+        return Table(columns, rows, len(rows) + self.total - len(self.rows), product_ids, [*self.notes, *notes])
 
 
 @dataclass(frozen=True, slots=True)

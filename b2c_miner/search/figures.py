@@ -8,6 +8,7 @@ from b2c_miner.search import offers, sources
 from b2c_miner.search.aggregates import Batches, aggregate
 from b2c_miner.search.answers import Column, Kind, Table
 from b2c_miner.search.fields import BUILT_IN, period_field
+from b2c_miner.search.notes import notes_on
 from b2c_miner.search.query import Query
 from b2c_miner.search.timespans import ALL_TIME, TimeSpan, period_label, period_starts
 from b2c_miner.search.window import Window
@@ -24,7 +25,7 @@ def figures(query: Query, window: Window) -> Table:
     first = rows or (reader.rows(f"{statement} LIMIT 1", query.parameters) if window.offset else [])
     total = query.limited(first[0].total if first else 0)
     cells = [tuple(row[: len(columns)]) for row in rows]
-    return Table(columns, cells, total, [row.product_id for row in rows], sources.notes_on(query))
+    return Table(columns, cells, total, [row.product_id for row in rows], notes_on(query))
 
 
 def _statement(query: Query) -> tuple[list[Column], str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from b2c_miner.search import sources
 from b2c_miner.search.answers import Column, Table
 from b2c_miner.search.fields import BUILT_IN
+from b2c_miner.search.notes import MOST_CHECKED, notes_on
 from b2c_miner.search.query import Grain, Query
 from b2c_miner.search.window import Window
 
@@ -49,4 +50,4 @@ def fetch_table(
     if total is None:
         total = reader.value(f"SELECT count(*) {source}", query.parameters)
     cells, product_ids = [tuple(row[:-1]) for row in rows], [row.id for row in rows]
-    return Table(list(selected), cells, query.limited(total), product_ids, sources.notes_on(query))
+    return Table(list(selected), cells, query.limited(total), product_ids, notes_on(query, product_ids[:MOST_CHECKED]))

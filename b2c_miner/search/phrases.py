@@ -31,10 +31,10 @@ def find_phrases(terms: list[Term], query: Query) -> Iterator[Term]:
     while terms:
         runs = ((count, plain_text(terms, count)) for count in range(LONGEST_PHRASE, 0, -1))
         found = (
-            (term, count)
+            (meaning, count)
             for count, text in runs
             for read in readers
-            if text and (term := read(text, (terms[0].span[0], terms[count - 1].span[1]), query))
+            if text and (meaning := read(text, (terms[0].span[0], terms[count - 1].span[1]), query))
         )
         term, count = next(found, (terms[0], 1))
         del terms[:count]

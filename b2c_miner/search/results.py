@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from b2c_miner.search import offers, sources
+from b2c_miner.search import sources
 from b2c_miner.search.answers import Chip, Column, Results, Table
 from b2c_miner.search.editing import cut
 from b2c_miner.search.facets import Facets, is_sampled
 from b2c_miner.search.figures import figures
 from b2c_miner.search.hits import hits
 from b2c_miner.search.listing import listing
+from b2c_miner.search.notes import notes_on, notes_on_nothing
 from b2c_miner.search.query import Query
 from b2c_miner.search.syntax import Filter, Term
 from b2c_miner.search.window import Window
@@ -19,7 +20,7 @@ USUAL_COLUMNS = 6
 
 def table(query: Query, window: Window) -> Table:
     answer = figures(query, window) if query.figures else listing(query, window)
-    return answer if answer.total else replace(answer, notes=[*answer.notes, *_note_on_history(query)])
+    return answer if answer.total else replace(answer, notes=[*answer.notes, *notes_on_nothing(query)])
 
 
 def results(query: Query, window: Window, facet_names: Sequence[str]) -> Results:
@@ -36,7 +37,7 @@ def results(query: Query, window: Window, facet_names: Sequence[str]) -> Results
         fields=facets.columns(),
         facets=facets.facets(facet_names),
         counts_are_estimates=len(sample) < total,
-        notes=[*sources.notes_on(query), *facets.notes()],
+        notes=[*notes_on(query, page), *facets.notes()],
     )
 
 
@@ -58,13 +59,6 @@ def find_products(query: Query, window: Window) -> tuple[int, list[int], list[in
         query.parameters,
     )
     return row.total, row.page, row.sample
-
-
-def _note_on_history(query: Query) -> list[str]:
-    """Whoever asks for "cars between 2018 and 2021" may have meant their year of make."""
-    if query.during and (start := offers.history_start(query)) and query.during.end <= start:
-        return [f"The prices begin on {start:%Y-%m-%d}. A year of make is written year:2020."]
-    return []
 
 
 def _chip(term: Term, query: Query) -> Chip:

@@ -11,6 +11,7 @@ from b2c_miner.search.answers import Column, Kind, PriceIndex, ShopPrice, ShopRo
 from b2c_miner.search.errors import NoOwnSiteError, nearest, one_of
 from b2c_miner.search.fields import BUILT_IN
 from b2c_miner.search.names import Names
+from b2c_miner.search.notes import notes_on
 from b2c_miner.search.query import Condition, Query
 from b2c_miner.search.results import find_products
 from b2c_miner.search.window import Window
@@ -58,7 +59,7 @@ def shop_table(query: Query, window: Window) -> ShopTable:
         offers[row.id][row.site_id] = row
     coverage = Counter(row.site_id for row in rows)
     stores = sorted((query.names.stores[each] for each in coverage), key=lambda one: (-coverage[one.id], one.name))
-    notes = sources.notes_on(query)
+    notes = notes_on(query, page)
     if len(stores) > MOST_STORES:
         notes = [*notes, f"Of {len(stores)} stores, these {MOST_STORES} sell the most. Name others with store:."]
     stores = sorted(stores[:MOST_STORES], key=lambda store: (not store.is_own, store.name.lower()))
@@ -90,7 +91,7 @@ def price_index(query: Query, own_name: str | None, window: Window) -> PriceInde
         window=window.sql,
     )
     rows = [tuple(row) for row in query.names.reader.rows(statement, query.parameters)]
-    return PriceIndex(own, Table(_INDEX_COLUMNS, rows, len(rows), [None] * len(rows), sources.notes_on(query)))
+    return PriceIndex(own, Table(_INDEX_COLUMNS, rows, len(rows), [None] * len(rows), notes_on(query)))
 
 
 def one_store(name: str, names: Names) -> Store:

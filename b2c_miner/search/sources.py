@@ -31,6 +31,11 @@ def all_offers(query: Query) -> str:
     return _joined(query, f"SELECT * {allowed_offers(query)}")
 
 
+def unfiltered_offers(query: Query) -> str:
+    """Every offer of each matching product."""
+    return _joined(query, offers.each(query))
+
+
 def price_sequences(query: Query) -> str:
     """As `all_offers` over a span of time, with `log_move` and `previous_until`."""
     return _joined(query, offers.in_sequence(query, _on_offer(query)))
@@ -91,19 +96,6 @@ def select(expressions: Iterable[str]) -> str:
 
 def order_by(keys: Sequence[SortKey]) -> str:
     return ", ".join(f"{sql} {direction}" for sql, direction in keys)
-
-
-def notes_on(query: Query) -> list[str]:
-    """The query's own notes, and one on any offers that its conversion leaves out."""
-    if not query.currency:
-        return query.notes
-    missing = query.names.reader.column(
-        f"SELECT DISTINCT coalesce(offer.own_currency, 'an unknown currency') {_joined(query, offers.each(query))}"
-        " AND offer.rate IS NULL AND offer.own_price IS NOT NULL ORDER BY 1",
-        query.parameters,
-    )
-    note = f"Prices in {' and '.join(missing)} are left out where there is no exchange rate to {query.currency}."
-    return [*query.notes, f"{note} `b2c-miner rates load` adds rates."] if missing else query.notes
 
 
 def _joined(query: Query, its_offers: str) -> str:

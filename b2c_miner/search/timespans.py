@@ -122,7 +122,7 @@ def _read(text: str, now: datetime) -> TimeSpan:
         start = datetime(int(year), int(month or 1), int(day or 1), tzinfo=UTC)
         return _lasting(start, _AGO["d" if day else "m" if month else "y"])
     moment = datetime.fromisoformat(text.upper())
-    moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     return TimeSpan(moment, moment)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from flask import abort
 from flask_wtf import FlaskForm
 from wtforms import BooleanField, DecimalField, PasswordField, RadioField, SelectField, StringField, TextAreaField
-from wtforms.validators import DataRequired, EqualTo, InputRequired, Length, NumberRange, Optional
+from wtforms.validators import DataRequired, EqualTo, InputRequired, Length, Optional
 
 from b2c_miner.storage.accounts.users import LONGEST_PASSWORD, SHORTEST_PASSWORD
 from b2c_miner.storage.accounts.watches import Kind
@@ -92,7 +92,7 @@ class SaveForm(Form):
 
 class WatchForm(Form):
     kind = RadioField("Tell me when", choices=WATCH_KINDS, default=Kind.DROP, coerce=Kind)
-    target_price = DecimalField("My price", [Optional(), NumberRange(min=0)], places=None)
+    target_price = DecimalField("My price", [Optional()], places=None)
     site_id = SelectField("Shop", coerce=site_id)
     currency = SelectField("Currency", validate_choice=False)
     target = Line("Send alerts to", description=TARGET_HELP)

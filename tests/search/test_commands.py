@@ -62,6 +62,11 @@ def test_shops_and_fields_are_other_views_of_a_query(run):
     assert "width,Width,number,cm" in run("search", "microwave", "--fields", "--format", "csv").stdout
 
 
+def test_the_shop_table_says_that_some_of_its_prices_are_sold_out(run):
+    assert "Sold out: 1 " in run("search", "zenwave", "--shops").stderr
+    assert "Sold out" not in run("search", "zenwave -stock:out", "--shops").stderr
+
+
 def test_changes_are_exported(run, tmp_path):
     run("changes", "--since", "yesterday", "--kind", "drop", "-o", str(tmp_path / "drops.csv"))
     [row] = csv.DictReader((tmp_path / "drops.csv").read_text().splitlines())

@@ -162,6 +162,20 @@ def test_a_figure_or_a_date_that_does_not_exist_is_not_searched_for(market, quer
         market.search.table(query)
 
 
+def test_an_answer_says_when_a_current_price_is_from_an_old_archive(empty_market):
+    market = empty_market
+    market.store(market.sighting("Walmart", "zen", "300", "2014-02-01"), market.sighting("Staples", "zen", "400", 1))
+    search = market.search
+    answers = [search.results("zenwave"), search.table("avg(price)"), search.price_index(own="staples").table]
+    assert all("2014-02-01" in answer.notes[0] for answer in answers)
+    recent = search.table("zenwave last_seen:30d")
+    assert (market.pick(recent, "price"), recent.notes) == ([(400,)], [])
+
+
+def test_a_time_may_have_any_offset(market):
+    assert market.rows("zenwave asof:2012-11-10T00:00+23:59", "price") == [(1100,)]
+
+
 def test_a_span_before_all_history_says_when_it_begins(market):
     assert "begin on 2012-10-01" in market.search.table("cars between 2005 and 2008").notes[0]
 

@@ -169,7 +169,7 @@ def test_an_e_mail_address_is_refused_where_no_mail_server_is_set_up(ada, oven):
     assert "sends no e-mail" in response.words
 
 
-@pytest.mark.parametrize("price", ["", "0", "-1", "NaN", "Infinity", "1e999", "cheap"])
+@pytest.mark.parametrize("price", ["", "0", "-1", "NaN", "Infinity", "1e999", "cheap", "sNaN", "1e-999999"])
 def test_a_target_price_must_be_a_real_one(ada, oven, price):
     assert ada.post(f"/products/{oven}/watch", kind="target", target_price=price, site_id="").status_code == 400
 

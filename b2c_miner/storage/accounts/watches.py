@@ -93,7 +93,7 @@ def add_watch(cursor: Cursor, user_id: int, wish: Wish) -> int:
     """Returns its id. Asking twice for the same makes one watch, or the user would hear of each event twice."""
     if (wish.kind is Kind.TARGET) != (wish.target_price is not None):
         raise AccountError("A watch for a target price needs that price, and no other watch takes one.")
-    if wish.target_price is not None and not 0 < wish.target_price < 10**15:
+    if wish.target_price is not None and not _is_price(wish.target_price):
         raise AccountError("A target price is a number above zero, of 15 digits at most.")
     cursor.execute(queries["anchor"], asdict(wish))
     if not (anchor := cursor.fetchone()):
@@ -148,6 +148,10 @@ def claim_due_alert(cursor: Cursor) -> Alert | None:
 
 def note_attempt(cursor: Cursor, alert_id: int, problem: str | None = None, retry_in: timedelta | None = None) -> None:
     cursor.execute(queries["note_attempt"], {"id": alert_id, "problem": problem, "retry_in": retry_in})
+
+
+def _is_price(amount: Decimal) -> bool:
+    return amount.is_finite() and amount > 0 and max(len(amount.as_tuple().digits), abs(amount.adjusted()) + 1) <= 15
 
 
 def _with_kind(row: Any) -> Mapping[str, Any]:

@@ -1,13 +1,16 @@
 """An invented market of any size, written straight into the tables and indexed by the product's own function."""
 
 import json
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 
 from b2c_miner.catalog.seeds import seeds
 from b2c_miner.catalog.vocabulary import Kind, wording
 from b2c_miner.storage.database import Database
-from b2c_miner.storage.sql import load_queries
+from b2c_miner.storage.sql import Cursor, load_queries
 
 queries = load_queries(__name__)
 
@@ -62,23 +65,47 @@ def build(database: Database, offers: int, vocabulary: Words) -> None:
         "sites": SITES,
         "products": products,
         "offers": offers,
-        "each": OBSERVATIONS_PER_OFFER,
         "categories": json.dumps(categories),
         "types": json.dumps(dict(enumerate(vocabulary.types, 1))),
         "leaves": [number for number, size in enumerate(vocabulary.sizes, 1) for _ in range(size)],
         **{name: getattr(vocabulary, name) for name in ("brands", "models", "adjectives", "colours")},
     }
-    with database.transaction() as cursor:
-        # Checking eleven million foreign keys one by one would take longer than all the rest.
-        cursor.execute("SET LOCAL session_replication_role = replica; SET LOCAL work_mem = '512MB'")
-        for statement in queries.values():
-            cursor.execute(statement, parameters)
-        cursor.execute("ANALYZE")
+    with _loading(database, "crawl.sites, reference.categories, reference.products, aggregate.offers") as cursor:
+        cursor.execute(queries["catalogue"], parameters)
+        cursor.execute(queries["offers"], parameters)
+    with ThreadPoolExecutor() as pool:
+        for job in (pool.submit(_write_history, database), pool.submit(_index, database, products)):
+            job.result()
+
+
+def _write_history(database: Database) -> None:
+    with _loading(database, "aggregate.observations, aggregate.listings") as cursor:
+        cursor.execute(queries["observations"], {"each": OBSERVATIONS_PER_OFFER})
+
+
+def _index(database: Database, products: int) -> None:
+    """A GIN index is built far faster than it is filled."""
+    with _loading(database, "search.products, search.lexicon") as cursor:
+        cursor.execute(queries["word_indexes"], {})
+        indexes = cursor.fetchall()
+        for index in indexes:
+            cursor.execute(f"DROP INDEX search.{index.indexname}")
         for first in range(1, products + 1, INDEXING_BATCH):
             cursor.execute("SELECT search.index_products(%s)", [list(range(first, first + INDEXING_BATCH))])
+        for index in indexes:
+            cursor.execute(index.indexdef)
+
+
+@contextmanager
+def _loading(database: Database, tables: str) -> Iterator[Cursor]:
+    """A bulk write, after which these tables are as autovacuum would leave them."""
     with database.transaction() as cursor:
+        # Checking eleven million foreign keys one by one would take longer than all the rest.
+        cursor.execute("SET LOCAL session_replication_role = replica")
+        cursor.execute("SET LOCAL work_mem = '512MB'; SET LOCAL maintenance_work_mem = '512MB'")
+        yield cursor
         cursor.execute("COMMIT")  # VACUUM refuses to run in a transaction
-        cursor.execute("VACUUM ANALYZE")
+        cursor.execute(f"VACUUM ANALYZE {tables}")
 
 
 def _category(number: int, name: str, above: list[int]) -> dict[str, object]:

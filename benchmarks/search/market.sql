@@ -2,6 +2,7 @@
 -- Nothing is stored in a helpful order: a category's products lie scattered over the whole table.
 SELECT setseed(0.5);
 
+-- Long lists are of type name[], whose elements have one length: a text[] is walked from its start for each pick.
 CREATE FUNCTION pg_temp.pick(choices anyarray, skew float8 DEFAULT 1) RETURNS anyelement LANGUAGE sql
 AS 'SELECT choices[1 + floor(cardinality(choices) * random() ^ skew)]';
 
@@ -15,8 +16,8 @@ SELECT id, category_id, brand, mpn, (4000000000000 + id)::text,
        concat_ws(' ', brand, model, id %% 90 + 10, type, adjective, (specs ->> 'memory') || 'GB', specs ->> 'colour'),
        specs || jsonb_build_object('type', type, 'model', model), round((20 * 100 ^ random())::numeric)
 FROM (
-    SELECT id, pg_temp.pick(%(leaves)s::integer[]) AS category_id, pg_temp.pick(%(brands)s::text[], 3) AS brand,
-           pg_temp.pick(%(models)s::text[], 2) AS model, pg_temp.pick(%(adjectives)s::text[], 2) AS adjective,
+    SELECT id, pg_temp.pick(%(leaves)s::integer[]) AS category_id, pg_temp.pick(%(brands)s::name[], 3)::text AS brand,
+           pg_temp.pick(%(models)s::name[], 2)::text AS model, pg_temp.pick(%(adjectives)s::name[], 2)::text AS adjective,
            upper(left(md5(id::text), 4)) || '-' || id %% 10000 AS mpn,
            jsonb_build_object(
                'colour', pg_temp.pick(%(colours)s::text[], 2), 'year', 2015 + floor(random() * 10),
@@ -50,6 +51,9 @@ SELECT drawn.id, site_id, drawn.id, product_id, 'EUR', 'https://store' || site_i
        now() - interval '1 hour' * floor(24 * (330 + random() * 35)), now()
 FROM drawn JOIN reference.products AS product ON product.id = product_id
 ORDER BY drawn.id;
+
+-- name: word_indexes
+SELECT indexname, indexdef FROM pg_indexes WHERE schemaname = 'search' AND indexdef LIKE '%% USING gin %%';
 
 -- name: observations
 INSERT INTO aggregate.observations (offer_id, first_seen, last_seen, ended_at, price, currency, availability)

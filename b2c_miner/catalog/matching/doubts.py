@@ -63,6 +63,8 @@ def _swapped(left: Profile, right: Profile) -> list[str]:
         return []
     if left.quantities != right.quantities and not one.isalpha():
         return []
+    if one in left.codes and other in right.codes and one.isdigit() != other.isdigit():
+        return []  # an article number and a model code, which can name one thing
     is_in_place = [other if word == one else word for word in left.sequence] == right.sequence
     return sorted((one, other)) if is_in_place else []
 

@@ -38,11 +38,10 @@ def extract_page(page: Page) -> Extraction:
 
 def _read(page: Page) -> tuple[PageKind, Sequence[Record]]:
     refusal = non_product(page)
-    if refusal not in (None, NonProduct.ARTICLE):
+    if refusal and refusal.is_certain:
         return PageKind.OTHER, ()
     if page.pattern != PRODUCT:
         return read_class(page)
-    # Blog software declares a shop's pages articles too, and shops write long texts for search engines.
     enough = _SURE if refusal else _LIKELY
     as_list, as_detail = _likelihoods(page)
     if as_list >= max(as_detail, enough) and (records := main_list(page)):

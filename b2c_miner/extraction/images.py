@@ -18,7 +18,15 @@ _PICTURE_ADDRESS = re.compile(
     r"""(?:https?:)?/[^\s'"(){}<>]{1,500}\.(?:jpe?g|png|webp|avif|gif)[^\s'"(){}<>]{0,500}""", re.IGNORECASE
 )
 _BACKGROUND = re.compile(r"""url\(\s*['"]?([^'")]+)""")
-_BACKGROUND_ATTRIBUTES = ("data-bg", "data-bgset", "data-background", "data-background-image", "data-src", "data-image")
+_BACKGROUND_ATTRIBUTES = (
+    "data-bg",
+    "data-bgset",
+    "data-background",
+    "data-background-image",
+    "data-src",
+    "data-image",
+    "data-original",
+)
 _WIDTH_TO_ASK_FOR = "720"
 
 
@@ -32,9 +40,10 @@ def image_url(page: Page, image: HtmlElement) -> str | None:
             value = value.partition(" ")[0].rstrip(",")
         if (name == "src" or _looks_like_address(value)) and (url := _real(page, value)):
             return url
-    parent = image.getparent()
-    if image.tag == "img" and parent is not None and parent.tag == "picture":
-        return next((url for source in parent.iter("source") if (url := image_url(page, source))), None)
+    # libxml2 may take a <source> for the parent of what follows it.
+    picture = next(image.iterancestors("picture"), None) if image.tag == "img" else None
+    if picture is not None:
+        return next((url for source in picture.iter("source") if (url := image_url(page, source))), None)
     # A template binding may hold the address among other text.
     bound = (
         match[0]
@@ -47,10 +56,15 @@ def image_url(page: Page, image: HtmlElement) -> str | None:
 
 def background_url(page: Page, element: HtmlElement) -> str | None:
     """A picture that is drawn as the element's background."""
-    if match := _BACKGROUND.search(element.get("style") or ""):
-        return _real(page, match[1].strip())
-    values = (element.get(name, "").strip().partition(" ")[0] for name in _BACKGROUND_ATTRIBUTES)
-    return next((url for value in values if _looks_like_address(value) and (url := _real(page, value))), None)
+    values = (value.strip().partition(" ")[0] for name, value in element.items() if name in _BACKGROUND_ATTRIBUTES)
+    # A lazy loader's attribute comes first, since the style then holds a placeholder.
+    addresses = [value.removeprefix("url(").strip("'\")") for value in values if _looks_like_address(value)]
+    addresses += _BACKGROUND.findall(element.get("style") or "")
+    return next((url for address in addresses if (url := _real(page, address.strip()))), None)
+
+
+def has_background(element: HtmlElement) -> bool:
+    return any(name.startswith(("data-bg", "data-background")) or "url(" in value for name, value in element.items())
 
 
 def _is_lazy_attribute(name: str) -> bool:

@@ -3,10 +3,12 @@
 import re
 from enum import StrEnum
 from itertools import islice
+from urllib.parse import unquote
 
 from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields.evidence import detail_evidence
 from b2c_miner.extraction.fields.layout import layout_of
+from b2c_miner.extraction.fsfinder.surroundings import has_list_address
 from b2c_miner.extraction.markup import markup_of
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_hidden
@@ -23,6 +25,7 @@ _TITLE_PARTS = re.compile(r"\s[|–—·:-]+\s|[|:]")
 _ARTICLE_TYPES = ("Article", "NewsArticle", "BlogPosting", "ReportageNewsArticle", "LiveBlogPosting", "TechArticle")
 _PROSE_LINE = re.compile(r"\n[^\n]{200,}")
 _ARTICLE_PROSE = 1200
+_NOTICE_REACH = 300
 
 
 class NonProduct(StrEnum):
@@ -30,6 +33,13 @@ class NonProduct(StrEnum):
     NOT_FOUND = "not found"
     EMPTY_SEARCH = "empty search"
     ARTICLE = "article"
+    SERVICE = "a cart, login or help page"
+    NOTHING_LISTED = "said to list nothing"
+
+    @property
+    def is_certain(self) -> bool:
+        """Otherwise a plain list or product outweighs it. Blog software, for one, declares shop pages articles."""
+        return self in (NonProduct.BLOCKED, NonProduct.NOT_FOUND, NonProduct.EMPTY_SEARCH)
 
 
 @per_page
@@ -40,6 +50,10 @@ def non_product(page: Page) -> NonProduct | None:
         return NonProduct.NOT_FOUND
     if _is_empty_search(page):
         return NonProduct.EMPTY_SEARCH
+    if _is_service_page(page):
+        return NonProduct.SERVICE
+    if _lists_nothing(page):
+        return NonProduct.NOTHING_LISTED
     return NonProduct.ARTICLE if _is_article(page) else None
 
 
@@ -82,6 +96,28 @@ def _is_empty_search(page: Page) -> bool:
         if _says_none(phrases, around) and not is_hidden(page, page.text.element_at(match.start())):
             return True
     return False
+
+
+def _lists_nothing(page: Page) -> bool:
+    """Said just under the main heading of a category or a search. A filter's search box may say the same."""
+    if not has_list_address(page):
+        return False
+    text, phrases = page.text, words.pattern("pages", "empty_search")
+    start = next((text.span(heading)[0] for heading in page.elements("h1")[:4] if text.of(heading)), 0)
+    matches = phrases.finditer(text.lower, start, start + _NOTICE_REACH)
+    return any(
+        _says_none(phrases, text.lower[max(match.start() - 1, 0) : match.end()])
+        and not is_hidden(page, text.element_at(match.start()))
+        for match in matches
+    )
+
+
+def _is_service_page(page: Page) -> bool:
+    """The page's title or the end of its address is wholly the name of one."""
+    step = unquote(page.url.partition("?")[0]).rstrip("/").rpartition("/")[2].partition(".")[0]
+    names = (re.sub(r"[-_]", " ", lower(step)), lower(_TITLE_PARTS.split(page.title[:300])[0]).strip())
+    is_named = not words.words("pages", "service").isdisjoint(names)
+    return is_named and not has_list_address(page)
 
 
 def _says_none(phrases: re.Pattern[str], text: str) -> bool:

@@ -4,13 +4,18 @@ import re
 from urllib.parse import unquote_plus
 
 _PAGE_NUMBER = re.compile(
-    r"(?:[?&;/_,-](?:\w{0,12}(?:page|pagina|seite|strona|sayfa|sida|stranka)(?:n_\d|[_-]?(?:no|nr|num|number|index|id|d))?"
+    r"(?:[?&;/_,-](?:\w{0,12}(?:page|pagina|seite|strona|sayfa|sida|stranka|strana|stranica|trang|halaman)(?:n_\d|[_-]?(?:no|nr|num|number|index|id|d))?"
     r"|_?pgn?|pn|pag|side|sivu|oldal)[=/_-]?|[?&]p=|/p)(\d{1,4})(?![\da-z])",
     re.IGNORECASE,
 )
 _OFFSET = re.compile(
-    r"[?&_/](?:start|offset|from|desde|skip|nao|no|limitstart|startindex)[=_/](\d{1,6})\b", re.IGNORECASE
+    r"[?&_/](?:start|offset|from|desde|skip|nao|no|limitstart|startindex|startat|startrow|beginindex|first)[=_/]"
+    r"(\d{1,6})(?![\da-z])",
+    re.IGNORECASE,
 )
+_CURSOR = re.compile(r"[?&]\w{0,8}(?:cursor|after|token)=", re.IGNORECASE)
+_NUMBER = re.compile(r"(\d{1,9})")
+_SUFFIX = re.compile(r"\.(?:html?|php|aspx?)\b")
 
 
 def is_paged(href: str) -> bool:
@@ -27,10 +32,32 @@ def address_evidence(here: str, url: str) -> dict[str, float]:
         return {"its address leads back": -20}
     if number is not None and number > current + 2:
         return {"its address skips pages": -1.5}
-    if number is not None or _OFFSET.search(url):
-        return {"its address has a page or an offset": 1.0}
+    offset, passed = offset_in(url), offset_in(here)
+    if offset is not None and passed is not None and offset <= passed:
+        return {"its address leads back": -20}
+    if number is not None or offset is not None or _CURSOR.search(url):
+        return {"its address has a page or an offset": 2.0 if _stem(url) == _stem(here) else 1.0}
+    if counts_on(here, url):
+        return {"a number in its address is one higher": 2.0}
     is_related = _stem(url) == _stem(here) or any(map(str.isdecimal, url[-12:]))
     return {"the same path, or a number": 0.5} if is_related else {"another address": -1.5}
+
+
+def counts_on(here: str, url: str) -> bool:
+    """Whatever the page number is called: "lamps,3.html" follows "lamps,2.html", and "lamps-2" follows "lamps"."""
+    ours, theirs = (_NUMBER.split(_SUFFIX.sub("", plain(address[:2000]))) for address in (here, url))
+    if len(ours) == len(theirs):
+        changes = [(old, new) for old, new in zip(ours, theirs, strict=True) if old != new]
+        # A longer number is more likely the id of a category.
+        return len(changes) == 1 and any(
+            old.isdecimal() and len(old) < 3 and new == str(int(old) + 1) for old, new in changes
+        )
+    return theirs[-2:] == ["2", ""] and "".join(theirs).startswith("".join(ours))
+
+
+def offset_in(url: str) -> int | None:
+    found = _OFFSET.search(url)
+    return int(found[1]) if found else None
 
 
 def current_number(here: str) -> int:

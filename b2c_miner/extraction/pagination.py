@@ -9,17 +9,20 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
+from b2c_miner.extraction.links import address_of
 from b2c_miner.extraction.page import Page, per_page
-from b2c_miner.extraction.page_numbers import address_evidence, current_number, is_paged, number_in, plain
+from b2c_miner.extraction.page_numbers import address_evidence, current_number, is_paged, number_in, offset_in, plain
 from b2c_miner.extraction.styles import name_words
 from b2c_miner.record import Candidate
 
 _ARROWS = frozenset({">", "›", "→", "❯", "▶", "►", "⟩", "〉", "＞", "⇒", "->", "▸"})
 _DOUBLE_ARROWS = frozenset({"»", ">>", "≫", "››"})
-_TRIMMED = " .…[]()|0123456789" + "".join(_ARROWS | _DOUBLE_ARROWS) + "«‹<←"
+_TRIMMED = " .…[]()|0123456789" + "".join(_ARROWS | _DOUBLE_ARROWS) + "«‹<←↓+"
 _PAGER_NAMES = frozenset({"pagination", "pager", "paging", "pages", "paginator", "pagenav", "paginate", "pagenavi"})
-_ADDRESS_ATTRIBUTES = ("href", "data-href", "data-url", "data-next-url", "data-next")
+_RIGHTWARD = re.compile(r"(?:arrow|chevron|angle|caret)[-_]{0,2}(?:right|forward)|right[-_]?arrow", re.IGNORECASE)
+_MAY_TURN_PAGE = re.compile(r"\?|page|\d(?:\.html?|/)?$|_\d+_").search
 _MAX_LABEL = 32
+_MAX_RUNS = 3
 _MAX_CONTROLS = 200
 _ENOUGH = 3.0
 _BEYOND_DOUBT = 7.0
@@ -49,12 +52,13 @@ def _weighed(page: Page, controls: list[_Control]) -> list[Candidate]:
     """Each kind of evidence counts once for an address, however many links give it."""
     evidence: dict[str, dict[str, float]] = defaultdict(dict)
     for element, mark, reason in controls:
-        href = next(filter(None, map(element.get, _ADDRESS_ATTRIBUTES)), "")
-        url = page.absolute(href.partition("#")[0])
+        url = page.absolute((address_of(element) or "").partition("#")[0])
         if url and plain(url) != plain(page.url) and not _is_disabled(element):
             evidence[url][reason] = max(mark, evidence[url].get(reason, 0))
             if _is_in_pager(element):
                 evidence[url]["in a pager"] = 1
+            elif element.tag == "button" and is_paged(url):
+                evidence[url]["a button that fetches a page"] = 1
     for url, reasons in evidence.items():
         reasons.update(address_evidence(page.url, url))
     scores = {url: sum(reasons.values()) for url, reasons in evidence.items()}
@@ -88,16 +92,22 @@ def _declared(page: Page) -> Iterator[_Control]:
 def _named(page: Page) -> Iterator[_Control]:
     number = current_number(page.url) + 1
     has_number = re.compile(rf"[=/_a-z-]{number}(?![\da-z])").search
+    onward: dict[int, HtmlElement] = {}
+    passed = offset_in(page.url) or 0
+    ranges = page.text.run_ranges
     for link in page.elements("a"):
-        href = link.get("href", "")
-        if _may_turn_page(href) and _is_brief(page, link):
-            yield from _signs_on(link)
-            if has_number(href) and number_in(href) == number:
-                yield _Control(link, 0, "links to a page")
-
-
-def _may_turn_page(href: str) -> bool:
-    return "?" in href or "page" in href or href.rstrip("/").removesuffix(".html")[-1:].isdecimal()
+        first, last = ranges.get(link, (0, 0))
+        if last - first > _MAX_RUNS or not _MAY_TURN_PAGE(href := link.get("href", "")) or not _is_brief(page, link):
+            continue
+        yield from _signs_on(link)
+        if has_number(href) and number_in(href) == number:
+            yield _Control(link, 0, "links to a page")
+        elif first == last and _is_in_pager(link):
+            yield _Control(link, 0, "an icon")
+        elif first < last and page.text.runs[first][0].isdecimal() and (offset := offset_in(href) or 0) > passed:
+            onward.setdefault(offset, link)
+    if onward:
+        yield _Control(onward[min(onward)], 1.5, "the nearest offset")
 
 
 def _is_brief(page: Page, link: HtmlElement) -> bool:
@@ -108,12 +118,17 @@ def _is_brief(page: Page, link: HtmlElement) -> bool:
 def _signs_on(link: HtmlElement) -> Iterator[_Control]:
     if link.get("rel") == "next":
         yield _Control(link, 3.5, "rel=next")
-    if (label := link.get("aria-label") or link.get("title")) and _label(label) in words.words("lists", "next"):
+    icon = next(link.iterchildren("*"), link)
+    label = link.get("aria-label") or link.get("title") or icon.get("alt") or icon.get("aria-label")
+    if label and _label(label) in words.words("lists", "next"):
         yield _Control(link, 2.5, "labelled as next")
-    for node in (link, link.getparent(), *link[:1]):
-        names = "" if node is None else f"{node.get('class')} {node.get('id')}"
-        if "ext" in names and "next" in name_words(names):
-            yield _Control(link, 1.5, "named as next")
+    parent = link.getparent()
+    names = f"{parent is not None and parent.get('class')} {link.get('class')} {link.get('id')}"
+    names += f" {icon.get('class')} {icon.get('src', '')[-30:]}"
+    if "ext" in names and "next" in name_words(names):
+        yield _Control(link, 1.5, "named as next")
+    elif "ight" in names and _RIGHTWARD.search(names) and is_paged(link.get("href", "")):
+        yield _Control(link, 1.0, "an arrow")
 
 
 def _label(text: str) -> str:

@@ -33,7 +33,11 @@ class Tokens:
 
     def __init__(self, page: Page) -> None:
         self.text = page.text.lower.replace(BREAK, " ").replace(SPACE, " ").replace(TOUCH, " ")
-        self.words = frozenset(WORD.findall(" ".join(set(self.text.split()))))
+        pieces = set(self.text.split())
+        self.vocabulary = " ".join(pieces)
+        """Each word once, which is far shorter to search than the text."""
+        plain = set(filter(str.isalnum, pieces))
+        self.words = frozenset(plain).union(WORD.findall(" ".join(pieces - plain)))
 
     def find(self, alias: str) -> Iterator[int]:
         """Where the alias stands as whole words."""
@@ -92,7 +96,7 @@ def _alias_places(rendered: Tokens, pattern: Pattern) -> dict[Element, list[int]
             if len(places[element]) < max(element.most, 3) and words <= rendered.words:
                 places[element].extend(islice(rendered.find(alias), max(element.most, 3)))
     for alias, element in unspaced:
-        if not places[element] and (start := rendered.text.find(alias)) >= 0:
+        if not places[element] and alias[0] in rendered.vocabulary and (start := rendered.text.find(alias)) >= 0:
             places[element] = [start]
     return places
 

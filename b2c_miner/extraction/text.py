@@ -6,8 +6,9 @@ It is the only pass over every element, so every other reader searches this stri
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
+from operator import add
 
-from lxml.etree import iterwalk
+from lxml.etree import PI, Comment
 from lxml.html import HtmlElement
 
 from b2c_miner.errors import MinerError
@@ -22,6 +23,7 @@ TOUCH = "\x1f"
 UNRENDERED = frozenset({
     "script", "style", "title", "template", "noscript", "svg", "iframe", "object", "select", "datalist", "textarea",
 })  # fmt: skip
+_SKIPPED = frozenset[object]({*UNRENDERED, Comment, PI})
 BLOCKS = frozenset({
     "address", "article", "aside", "blockquote", "br", "button", "caption", "center", "dd", "details", "dialog", "div",
     "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header",
@@ -50,7 +52,7 @@ class RenderedText:
         """For each element, the index of its first run and the index after its last."""
         self.by_tag: dict[object, list[HtmlElement]] = {tag: [] for tag in _FILED}
         gaps = self._read(root)
-        pieces = [run + gap for run, gap in zip(self.runs, gaps[1:], strict=True)]
+        pieces = list(map(add, self.runs, gaps[1:]))
         self.string = "".join(pieces)
         self.starts = [0, *accumulate(map(len, pieces))]
         """The offset of each run in `string`, then its length."""
@@ -60,28 +62,30 @@ class RenderedText:
         runs, owners, ranges, by_tag = self.runs, self.owners, self.run_ranges, self.by_tag
         gaps: list[str] = []
         gap = BREAK
-        opened: list[tuple[HtmlElement, int, bool]] = [(root, 0, True)]
-        walk = iterwalk(root, events=("start", "end", "comment", "pi"))
-        for event, element in walk:
-            if event == "start":
+        # The open element, the index of its first run, whether it is a block, and its unread children, last first.
+        parent, first, in_block, unread = root, 0, True, [root]
+        opened: list[tuple[HtmlElement, int, bool, list[HtmlElement]]] = []
+        while unread or opened:
+            if unread:
+                element = unread.pop()
                 tag = element.tag
                 is_block = tag in BLOCKS
-                opened.append((element, len(runs), is_block))
                 if tag in by_tag:
                     by_tag[tag].append(element)
-                if tag in UNRENDERED:
-                    walk.skip_subtree()
-                    self._file_inside(element)
-                    continue
-                if len(opened) > MAX_DEPTH + 1:
-                    raise PageTooLargeError(f"The page nests elements more than {MAX_DEPTH} deep.")
-                text = element.text
+                if tag in _SKIPPED:
+                    self._skip(element)
+                    text = element.tail
+                else:
+                    opened.append((parent, first, in_block, unread))
+                    if len(opened) > MAX_DEPTH:
+                        raise PageTooLargeError(f"The page nests elements more than {MAX_DEPTH} deep.")
+                    parent, first, in_block, unread = element, len(runs), is_block, element.getchildren()
+                    unread.reverse()
+                    text = element.text
             else:
-                is_block = False
-                if event == "end":
-                    _, first, is_block = opened.pop()
-                    ranges[element] = (first, len(runs))
-                text = element.tail
+                ranges[parent] = (first, len(runs))
+                text, is_block = parent.tail, in_block
+                parent, first, in_block, unread = opened.pop()
             if is_block:
                 gap = BREAK
             if not text:
@@ -91,11 +95,13 @@ class RenderedText:
             if not text.isspace():
                 gaps.append(gap)
                 runs.append(" ".join(text.split()))
-                owners.append(opened[-1][0])
+                owners.append(parent)
                 gap = SPACE if text[-1].isspace() else TOUCH
         return [*gaps, BREAK]
 
-    def _file_inside(self, unrendered: HtmlElement) -> None:
+    def _skip(self, unrendered: HtmlElement) -> None:
+        if unrendered.tag in UNRENDERED:
+            self.run_ranges[unrendered] = (len(self.runs), len(self.runs))
         if unrendered.tag in _MAY_HOLD_MARKUP:
             for element in unrendered.iterdescendants(*_FILED):
                 self.by_tag[element.tag].append(element)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import islice, takewhile
 
@@ -18,9 +18,11 @@ _NAME_AND_VALUE = re.compile(r"[-•*·✔ ]*([^:：.!?]{2,40}?) ?(?:: |：)(.+)
 _LEADERS = ("—", "–", "-", "…", "...")
 _EDGES = " :：\u200e\u200f\u200b"
 _CELLS = frozenset({"td", "th", "dt", "dd"})
+_SMALL_HEADINGS = ("h3", "h4", "h5", "h6")
 _NO_NAMES = _CELLS | {"a", "button"}
 _has_digit = re.compile(r"\d").search
-_UNIT = re.compile(r"[^\d\s]{1,6}")
+_VALUE_AND_UNIT = re.compile(r"[\d.,x× -]+\|[^\d\s]{1,6}")
+_MAX_ICON_LABEL = 12
 _DASHED = re.compile(r"([^\d:.,!?]{3,25}) [-–—] (.{1,60})")
 _HINT = re.compile(r"tooltip|popover|hint|help", re.IGNORECASE)
 
@@ -62,30 +64,50 @@ def pairs_on(page: Page, start: int, end: int) -> dict[Group, list[Pair]]:
 
 def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
     text = page.text
+    tables: dict[HtmlElement, list[list[HtmlElement]]] = {}
     for row in page.elements("tr"):
         start, end = text.span(row)
-        if not 0 < end - start <= MAX_NAME + MAX_VALUE:
-            continue
-        cells = _cells(text, row)
         table = row.getparent()
-        if table is None or table.tag == "thead" or row.find(".//tr") is not None:
+        if not 0 < end - start <= MAX_NAME + MAX_VALUE or table is None or table.tag == "thead":
             continue
-        if row is table[0] and all(cell.tag == "th" for cell in cells):
-            continue
-        if len(cells) == 3 and cells[0].get("rowspan", "1") != "1":
-            del cells[0]  # the heading of a group of rows
-        names = cells[::2]
-        is_doubled = len(cells) == 4 and all(_is_marked_as_name(text, cell) for cell in names) and cells[1].tag == "td"
-        if len(cells) == 3 and _UNIT.fullmatch(text.of(cells[2])) and _has_digit(text.of(cells[1])):
-            yield (Shape.TABLE, _table_style(table)), _pair(text, cells[0], text.span(cells[1])[0], end)
-        elif len(cells) == 2 or is_doubled:
-            for name, value in zip(names, cells[1::2], strict=True):
-                yield (Shape.TABLE, _table_style(table)), _pair(text, name, *text.span(value))
+        is_header = row is table[0] and row.find("td") is None
+        if not is_header and row.find(".//tr") is None:
+            tables.setdefault(table, []).append(_cells(text, row))
+    for table, rows in tables.items():
+        group, is_doubled = (Shape.TABLE, _table_style(table)), _has_two_pairs_to_a_row(text, rows)
+        for cells in rows:
+            if len(cells) == 3 and _VALUE_AND_UNIT.fullmatch(f"{text.of(cells[1])}|{text.of(cells[2])}"):
+                yield group, _pair(text, cells[0], text.span(cells[1])[0], text.span(cells[2])[1])
+            elif len(cells) == 2 or (len(cells) == 4 and is_doubled):
+                for name, value in zip(cells[::2], cells[1::2], strict=True):
+                    pair = _pair(text, name, *text.span(value))
+                    yield group, pair if pair.value else replace(pair, value=_icon_label(value))
 
 
 def _cells(text: RenderedText, row: HtmlElement) -> list[HtmlElement]:
-    """Without those that are empty, or hold only a colon."""
-    return [cell for cell in row.iterchildren("td", "th") if text.of(cell).strip(_EDGES)]
+    """A row of more than two loses empty cells, a lone colon, the heading of a group of rows, and a box to tick."""
+    cells = [*row.iterchildren("td", "th")]
+    if len(cells) > 2:
+        cells = [cell for cell in cells if text.of(cell).strip(_EDGES)]
+    if len(cells) == 3 and cells[0].get("rowspan", "1") != "1":
+        return cells[1:]
+    return cells[:2] if len(cells) == 3 and cells[2].find(".//input") is not None else cells
+
+
+def _has_two_pairs_to_a_row(text: RenderedText, rows: list[list[HtmlElement]]) -> bool:
+    """The third column holds names, where in a size chart or a comparison it holds values as the second does."""
+    full = [cells for cells in rows if len(cells) == 4 and cells[1].tag == "td"]
+    names = [cell for cells in full for cell in cells[::2]]
+    if 2 * sum(_is_marked_as_name(text, cell) for cell in names) > len(names):
+        return True
+    has_numbers = all(any(_has_digit(text.of(cells[column])) for cells in full) for column in (1, 3))
+    return has_numbers and not any(_has_digit(text.of(cell)) for cell in names)
+
+
+def _icon_label(cell: HtmlElement) -> str:
+    """What a tick or a cross stands for."""
+    labels = (icon.get("alt") or icon.get("aria-label") or icon.get("title") for icon in islice(cell.iter("*"), 4))
+    return next((label for label in labels if label and len(label) <= _MAX_ICON_LABEL), "")
 
 
 def _listed_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
@@ -115,7 +137,7 @@ def _free_pairs(text: RenderedText, first: int, last: int) -> Iterator[tuple[Gro
             continue
         if (
             not 1 < len(run) <= MAX_NAME
-            or run[0].isdigit()
+            or (run[0].isdigit() and not run[1].isupper())
             or cell.tag in _NO_NAMES
             or ranges[cell] != (index, index + 1)
         ):
@@ -172,18 +194,16 @@ def _has_one_more_part(text: RenderedText, cell: HtmlElement, row: HtmlElement) 
 
 
 def _alternates(text: RenderedText, cell: HtmlElement, row: HtmlElement) -> bool:
-    """Names and values may take turns in one grid, told apart by their classes or only by their places."""
-    names = cell.get("class")
-    if not names:
-        first, last = text.run_ranges[row]
-        is_grid = (
-            cell.tag in ("div", "span") and 6 <= last - first <= 80 and last - first == len(row) and len(row) % 2 == 0
-        )
-        is_name = is_grid and (text.run_ranges[cell][0] - first) % 2 == 0
-        return is_name and not any(map(_has_digit, text.runs[first:last:2]))
-    later = [sibling.get("class") for sibling in islice(cell.itersiblings("*"), 2)]
-    earlier = [sibling.get("class") for sibling in islice(cell.itersiblings("*", preceding=True), 2)]
-    return names not in later[:1] and names in later[1:] + earlier[1:]
+    """Names and values may take turns in one grid, told apart by their tags, their classes or only their places."""
+    own = cell.tag, cell.get("class")
+    later = [(one.tag, one.get("class")) for one in islice(cell.itersiblings("*"), 2)]
+    if own not in later[:1]:
+        earlier = [(one.tag, one.get("class")) for one in islice(cell.itersiblings("*", preceding=True), 2)]
+        return bool(own[1] or cell.tag in _SMALL_HEADINGS) and own in later[1:] + earlier[1:]
+    first, last = text.run_ranges[row]
+    is_grid = cell.tag in ("div", "span") and last - first in range(6, 80, 2) and last - first == len(row)
+    is_name = is_grid and (text.run_ranges[cell][0] - first) % 2 == 0
+    return is_name and not any(map(_has_digit, text.runs[first:last:2]))
 
 
 def _line_pair(text: RenderedText, index: int) -> Pair | None:

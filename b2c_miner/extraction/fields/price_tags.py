@@ -74,7 +74,7 @@ def _weighed(layout: Layout, amount: Amount, repeats: int) -> Option[Price]:
     option.weigh(_LABEL_WEIGHTS.get(label, -5.0), f"labelled {label}")
     option.weigh(-3.0, "struck through", is_struck(page, amount.element))
     option.weigh(-1.8, "hidden", layout.is_unseen(amount.element))
-    option.weigh(-2.5, "no currency", not amount.symbol)
+    option.weigh(-2.5, "no currency", not amount.symbol and not amount.raw.endswith(("-", "–")))
     option.weigh(-3.0, "for a larger quantity", is_for_bulk(page, amount))
     option.weigh(
         -1.0, "captioned as something else", not is_stated_price(page, amount) and _is_captioned(layout, amount)

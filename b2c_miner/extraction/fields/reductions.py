@@ -45,10 +45,9 @@ def former_price(page: Page, price: Amount) -> Amount | None:
     labels |= {one: Label.OTHER for one, label in labels.items() if label is Label.PRICE and is_an_aside(page, one)}
     labelled = [one for one in higher if labels[one] is Label.WAS and not _has_nearer_price(one, price, labels)]
     unlabelled = [one for one in higher if labels[one] is Label.PRICE]
-    if confirmed := [one for one in (*labelled, *unlabelled) if _saving_agrees(page, one, price, labels)]:
-        return confirmed[0]
-    if labelled:
-        return labelled[0]
+    confirmed = [one for one in labelled or unlabelled if _saving_agrees(page, one, price, labels)]
+    if confirmed or labelled:
+        return (confirmed or labelled)[0]
     chosen = money.choose_prices(page, neighbours(page, price))
     is_pair = chosen.price and chosen.price.value == price.value and chosen.list_price in unlabelled
     was = chosen.list_price if is_pair else None

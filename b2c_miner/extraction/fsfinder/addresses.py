@@ -6,9 +6,10 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from b2c_miner.extraction.fsfinder.tiles import Tile, leads_on
+from b2c_miner.extraction.fsfinder.tiles import Tile
 from b2c_miner.extraction.fsfinder.titles import Title
 from b2c_miner.extraction.images import background_url, image_url
+from b2c_miner.extraction.links import leads_on
 from b2c_miner.extraction.page import Page
 
 _ACTION = re.compile(

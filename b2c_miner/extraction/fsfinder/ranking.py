@@ -13,7 +13,9 @@ from b2c_miner.extraction import words
 from b2c_miner.extraction.fsfinder.blocks import Blocks, are_alike
 from b2c_miner.extraction.fsfinder.surroundings import Surroundings
 from b2c_miner.extraction.fsfinder.tables import table_headers
-from b2c_miner.extraction.fsfinder.tiles import Tile, leads_on
+from b2c_miner.extraction.fsfinder.tiles import Tile
+from b2c_miner.extraction.images import has_background
+from b2c_miner.extraction.links import leads_on
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.text import lower
 
@@ -144,6 +146,8 @@ def _sample(members: list[T]) -> list[T]:
 
 def _quality(tiles: list[Tile], *, needs_pictures: bool) -> float:
     glances = [_glance(tile) for tile in tiles]
+    if len(tiles) >= _FEW and not glances[0].has_picture and all(map(_has_drawn_picture, tiles)):
+        glances = [glance._replace(has_picture=True) for glance in glances]
     uses = Counter(link for glance in glances for link in glance.links)
     variety = len({(glance.text, glance.links) for glance in glances}) / len(glances)
     is_scripted = not uses and len(tiles) >= _FEW and next(tiles[0].root.iterancestors("a"), None) is None
@@ -176,6 +180,10 @@ def _presents_a_page(tile: Tile) -> bool:
     """A link in it has the length of a name, or wraps a picture."""
     links = (link for link in islice(tile.iter("a"), _USUAL_LINKS) if leads_on(link.get("href")))
     return any(len(tile.text.of(link)) > 12 or next(link.iter("img"), None) is not None for link in links)
+
+
+def _has_drawn_picture(tile: Tile) -> bool:
+    return any(map(has_background, islice(tile.iter("div", "a", "span", "figure"), 8)))
 
 
 def _glance(tile: Tile) -> _Glance:

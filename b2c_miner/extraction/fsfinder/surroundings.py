@@ -26,7 +26,7 @@ _PLACE_OF_NAME = {
         _OTHERS: "related upsell upsells crosssell recommendation recommendations recommended recommend recs reco "
         "similar recently viewed bestseller bestsellers popular trending sponsored suggestions",
         _CAROUSEL: "carousel slider swiper slick owl splide flickity glide slideshow slides scroller",
-        _SIDEBAR: "sidebar aside",
+        _SIDEBAR: "sidebar aside sidebox",
     }.items()
     for name in names.split()
 }
@@ -40,6 +40,7 @@ _LIST_ADDRESS = re.compile(
 _PRODUCT_ADDRESS = re.compile(
     r"/(?:products?|p|dp|ip|itm|item)/(?!categor|search|\w*list)\w|(?:products?_?id|pid)=", re.IGNORECASE
 )
+_COUNT = re.compile(r"\d{1,9}")
 _SHORT_SERIES = 8
 _CAROUSEL_LENGTH = 12
 _HEADING_REACH = 120
@@ -74,26 +75,36 @@ class Surroundings:
         if is_hidden(page, tiles[0].root) and is_hidden(page, tiles[-1].root):
             yield 0.3, "hidden"
         floor = max((other for other in self.list_ends if other <= start), default=0)
+        heading = self._heading_for_others(start)
+        # The nearer of the two speaks of the series. But "Most popular" is also a sort order, and is then no heading.
+        if heading is not None and _is_heading(page.text.element_at(heading)):
+            floor = heading
         has_controls = follows_list_controls(page, start, floor)
         if has_controls:
             yield 1.8, "after a sort order or a count of results"
-        elif heading := self._heading_for_others(start):
-            yield 0.35, f"under the heading {heading!r}"
+        elif heading is not None:
+            yield 0.35, f"under the heading {page.text.runs[page.text.run_at(heading)]!r}"
+        if len(tiles) <= _SHORT_SERIES and len(tiles) in self._counts_before(start):
+            yield 2.0, "as long as the count of results says"
         has_pager = any(tiles[-1].start < offset <= end + _PAGER_REACH for offset in pager_offsets(page))
         if has_pager:
             yield 1.8, "before a pager"
         if self.heading is not None:
-            distance = start - self.heading_end
-            if end <= self.heading_start and not has_controls:
-                yield 0.6, "above the main heading"
-            elif 0 <= distance <= _HEADING_REACH and start <= self.first_start:
-                yield 1.3, "right under the main heading"
-            elif not has_controls and not has_pager and any(offset < start for offset in self.own_prices):
-                yield 0.6, "below a heading that has a price of its own"
+            yield from self._beside_heading(start, end, has_controls=has_controls, has_pager=has_pager)
         if has_list_address(page):
             yield 1.5, "the address is that of a category or a search"
         elif _PRODUCT_ADDRESS.search(page.url):
             yield 0.7, "the address is that of a product"
+
+    def _beside_heading(
+        self, start: int, end: int, *, has_controls: bool, has_pager: bool
+    ) -> Iterator[tuple[float, str]]:
+        if end <= self.heading_start and not has_controls:
+            yield 0.6, "above the main heading"
+        elif 0 <= start - self.heading_end <= _HEADING_REACH and start <= self.first_start:
+            yield 1.3, "right under the main heading"
+        elif not has_controls and not has_pager and any(offset < start for offset in self.own_prices):
+            yield 0.6, "below a heading that has a price of its own"
 
     def _places(self, tiles: list[Tile]) -> set[tuple[float, str]]:
         places: set[tuple[float, str]] = set()
@@ -109,14 +120,21 @@ class Surroundings:
             places.add(_CAROUSEL)
         return places
 
-    def _heading_for_others(self, start: int) -> str | None:
+    def _counts_before(self, start: int) -> set[int]:
+        controls = words.pattern("lists", "controls").finditer(
+            self.page.text.lower, max(start - _CONTROL_REACH, 0), start
+        )
+        lines = (self.page.text.runs[self.page.text.run_at(match.end() - 1)] for match in controls)
+        return {int(numbers[-1]) for line in lines if (numbers := _COUNT.findall(line))}
+
+    def _heading_for_others(self, start: int) -> int | None:
         text = self.page.text
         floor = max(start - _HEADING_REACH // 2, 0)
         if self.heading_end <= start:
             floor = max(floor, self.heading_end)
         for match in words.pattern("lists", "aside").finditer(text.lower, floor, start):
             if text.element_at(match.start()).tag not in ("a", "li", "option", "label", "button"):
-                return text.runs[text.run_at(match.start())]
+                return match.start()
         return None
 
 
@@ -140,6 +158,10 @@ def follows_list_controls(page: Page, start: int, floor: int = 0) -> bool:
         max(start - _CONTROL_REACH, floor) <= text.span(menu)[0] <= start and _sorts(menu)
         for menu in page.elements("select")[:20]
     )
+
+
+def _is_heading(element: HtmlElement) -> bool:
+    return any(node is not None and node.tag in ("h2", "h3", "h4", "h5") for node in (element, element.getparent()))
 
 
 def _sorts(menu: HtmlElement) -> bool:

@@ -1,17 +1,14 @@
 """A tile: the part of a page that shows one record of a list."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from lxml.html import HtmlElement
 
+from b2c_miner.extraction.links import address_of
 from b2c_miner.extraction.money import Amount, amounts_between
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.text import RenderedText
-
-_ADDRESS_ATTRIBUTES = ("data-href", "data-url", "data-link", "data-product-url", "href")
-_ADDRESS_IN_SCRIPT = re.compile(r"""(?:location(?:\.href)?\s*=|(?:open|assign)\()\s*['"]([^'"]+)""")
 
 
 class Tile:
@@ -44,15 +41,4 @@ class Tile:
 
     def scripted_address(self) -> str | None:
         """Where a click leads, in a tile that has no link."""
-        for element in self.iter("*"):
-            if match := _ADDRESS_IN_SCRIPT.search(element.get("onclick") or ""):
-                return match[1]
-            if element.tag != "use" and (
-                address := next(filter(leads_on, map(element.get, _ADDRESS_ATTRIBUTES)), None)
-            ):
-                return address
-        return None
-
-
-def leads_on(href: str | None) -> bool:
-    return bool(href) and not (href or "").startswith(("#", "javascript:", "mailto:", "tel:"))
+        return next(filter(None, (address_of(element) for element in self.iter("*") if element.tag != "use")), None)

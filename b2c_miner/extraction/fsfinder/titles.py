@@ -79,6 +79,7 @@ def _marked(grid: Grid, row: Row, hints: tuple[list[str], set[str]], merits: dic
     names, slug = hints
     named = " ".join(names).lower()
     marks = {}
+    pictured = _pictured_addresses(row)
     for cell in row.cells[:_MAX_CELLS]:
         text, slot = cell.text, cell.slot
         if slot not in merits:
@@ -91,6 +92,8 @@ def _marked(grid: Grid, row: Row, hints: tuple[list[str], set[str]], merits: dic
             continue
         mark = merits[slot] + _shape(text, length) - 1.5 * cell.has_amount - 3 * (uses - 1) / len(grid.rows)
         mark += 2 * (cell.header is not None and cell.header.lower() in words.words("columns", "title"))
+        if slot.in_link and pictured and (link := _link_of(cell)) is not None:
+            mark -= 1.5 * (_address(link) not in pictured)  # the author's page, the brand's or the seller's
         lower = text.lower()
         if named and lower.rstrip(".… ") in named:
             mark += 2.5 * min(1.0, len(text) / max(map(len, names)) * 1.5)
@@ -99,6 +102,15 @@ def _marked(grid: Grid, row: Row, hints: tuple[list[str], set[str]], merits: dic
             mark += 2 * shared / len(found) * min(shared, 3) / 3
         marks[cell] = mark
     return marks
+
+
+def _pictured_addresses(row: Row) -> set[str]:
+    links = (next(image.iterancestors("a"), None) for image in islice(row.tile.iter("img"), 4))
+    return {_address(link) for link in links if link is not None}
+
+
+def _address(link: HtmlElement) -> str:
+    return link.get("href", "").partition("#")[0].partition("?")[0]
 
 
 def _merit(slot: Slot) -> float:

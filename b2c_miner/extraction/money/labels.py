@@ -38,7 +38,7 @@ _NAMES = {
     "credit parcela parcelas parcelado parcelamento cuota cuotas taksit",
     Label.SHIPPING: "shipping delivery postage freight versand frete ship",
     Label.WAS: "old was oldprice wasprice listprice rrp msrp mrp uvp compare compareat previous prev before original "
-    "orig former antes ancien market",
+    "orig origin+price retail+price former antes ancien market",
     Label.SAVING: "save saving savings saved yousave economy discount+amount discount+value rebate cashback",
     Label.NET: "excl excluding exvat netto net ex+vat ex+tax without+tax no+vat price+tax",
     Label.CONDITIONAL: "member members club loyalty coupon subscription wholesale",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from b2c_miner.extraction.fields.options import share_in, words_of
 from b2c_miner.extraction.labelled import enclosing
@@ -52,10 +52,14 @@ def title_tag_locators(sample: Sample) -> tuple[Locator, ...]:
     titles = [page.title.split() for page in sample.pages]
     if not all(titles) or all(title == titles[0] for title in titles):
         return ()
-    start = commonprefix(titles)
-    end = commonprefix([title[len(start) :][::-1] for title in titles])[::-1]
+    start = _shared_start(titles)
+    end = _shared_start([title[len(start) :][::-1] for title in titles])[::-1]
     xpath = _TITLE
     for side, shared in (("after", " ".join([*start, ""])), ("before", " ".join(["", *end]))):
         if shared and '"' not in shared:
             xpath = f'substring-{side}({xpath}, "{shared}")'
     return tuple(map(Locator, dict.fromkeys((xpath, _TITLE))))
+
+
+def _shared_start(titles: list[list[str]]) -> list[str]:
+    return [words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*titles, strict=False))]

@@ -1,0 +1,20 @@
+"""Where a click on an element leads, whether it is a link or a script works it."""
+
+import re
+
+from lxml.html import HtmlElement
+
+_ADDRESS_ATTRIBUTES = ("href", "data-href", "data-url", "data-link", "data-product-url", "data-next-url", "data-next")
+_ADDRESS_IN_SCRIPT = re.compile(r"""(?:location(?:\.href)?\s*=|(?:open|assign)\()\s*['"]([^'"]+)""")
+
+
+def address_of(element: HtmlElement) -> str | None:
+    """As written."""
+    if address := next(filter(leads_on, map(element.get, _ADDRESS_ATTRIBUTES)), None):
+        return address
+    match = _ADDRESS_IN_SCRIPT.search(element.get("onclick") or "")
+    return match[1] if match else None
+
+
+def leads_on(href: str | None) -> bool:
+    return bool(href) and not (href or "").startswith(("#", "javascript:", "mailto:", "tel:"))

@@ -1,6 +1,5 @@
 """What each kind of run sets out to do, written to Postgres, from where any worker can put it into Redis."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -14,12 +13,11 @@ from b2c_miner.seeds import Seed
 from b2c_miner.storage import passes, sites
 from b2c_miner.storage.passes import OpenPass, Plan
 from b2c_miner.storage.sql import Cursor
-from b2c_miner.traps import locale_of
+from b2c_miner.traps import Address
 from b2c_miner.urls import clean_url, site_of
 
 REFRESH_JOB = "refresh"
 SAMPLE_PAGES = 25
-INDEX_FILE = re.compile(r"(?:index|default|home)(?:\.\w{3,4})?", re.IGNORECASE)
 
 
 def job_for(seeds: Iterable[Seed]) -> str:
@@ -69,10 +67,7 @@ def plan_refresh(
 
 
 def is_home(url: str) -> bool:
-    """Whether the URL stands for a whole shop, as `/`, `/index.html` and `/en-gb/` do."""
-    parts = urlsplit(clean_url(url))
-    below = parts.path.strip("/").split("/")[bool(locale_of(parts.path)) :]
-    return not parts.query and all(not segment or INDEX_FILE.fullmatch(segment) for segment in below)
+    return Address.of(clean_url(url)).is_home
 
 
 def as_pass(open_pass: OpenPass) -> Pass:

@@ -10,6 +10,7 @@ from b2c_miner.errors import MinerError
 
 BOOLEANS = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 MAY_NOT_BE_ZERO = ("MINER_SITE_BUDGET", "MINER_LEASE_SECONDS", "MINER_SYNC_SECONDS", "CONCURRENT_REQUESTS")
+CHOICES = {"MINER_RENDER": ("auto", "always", "never")}
 HIGHEST = {"MINER_THRESHOLD": 1, "MINER_STRIKES": 9, "MINER_SITE_BUDGET": 500_000_000}
 
 
@@ -28,6 +29,8 @@ def _converted(name: str, value: Any, default: object) -> Any:
         if str(value).lower() not in BOOLEANS:
             raise MinerError(f"{name} must be true or false, not {value!r}.")
         return BOOLEANS[str(value).lower()]
+    if name in CHOICES and value not in CHOICES[name]:
+        raise MinerError(f"{name} is {value!r}; choose from {', '.join(CHOICES[name])}.")
     if not isinstance(default, int | float):
         return value
     try:

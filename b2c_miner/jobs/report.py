@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from b2c_miner.frontier import Frontier, Outcome
+from b2c_miner.frontier.plans import is_home
 from b2c_miner.frontier.snapshot import SiteState, site_states
 from b2c_miner.storage import passes
 from b2c_miner.storage.database import Database
@@ -45,6 +46,8 @@ class SiteReport:
             yield f"{seed} {_verdict(reason)}."
         if self.is_finished and self.seeds and self.pages and not self.offers:
             yield f"{self.key} has no products that could be found, on {self.pages} page{'s' * (self.pages > 1)}."
+            if not any(map(is_home, self.seeds)):
+                yield f"Only what lies below {self.seeds[0]} was read. Its home page as the seed mines the whole shop."
         yield from (f"{self.key}: {note}" for key, note in self.outcome.notes.items() if key.startswith("advice/"))
         if over := self.outcome.tally["skipped/over budget"]:
             yield f"{self.key} used up its budget with {over:,} pages to go; -s MINER_SITE_BUDGET=N raises it."

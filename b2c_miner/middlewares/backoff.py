@@ -9,6 +9,8 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.utils.datatypes import LocalCache
+from scrapy.utils.httpobj import urlparse_cached
 
 from b2c_miner.extraction.nonproduct import is_blocked
 from b2c_miner.frontier import Frontier, Lease, Scope
@@ -21,6 +23,7 @@ STRUGGLING = (*SLOW_DOWN, HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
 REFUSED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.UNAVAILABLE_FOR_LEGAL_REASONS)
 RETRIES_WHEN_TOLD_TO_WAIT = 5
 LONGEST_RETRY_AFTER = 7 * 24 * 3600
+HOSTS_KEPT = 20_000
 
 
 class _SiteMiddleware:
@@ -45,8 +48,14 @@ class _SiteMiddleware:
 class BackOff(_SiteMiddleware):
     """Holds the site after a failure. Scrapy's retry middleware then queues the page again."""
 
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._answering: LocalCache[str, bool] = LocalCache(HOSTS_KEPT)
+
     async def process_response(self, request: Request, response: Response) -> Response:
-        if response.status in STRUGGLING and (lease := _lease_at_site(request)):
+        if response.status < HTTPStatus.INTERNAL_SERVER_ERROR or response.status in SLOW_DOWN:
+            self._answering[urlparse_cached(request).netloc] = True
+        if response.status in STRUGGLING and (lease := self._lease_to_hold(request)):
             if response.status in SLOW_DOWN:
                 request.meta["max_retry_times"] = RETRIES_WHEN_TOLD_TO_WAIT
             await self._hold(lease, f"HTTP {response.status}", retry_after(response))
@@ -55,8 +64,18 @@ class BackOff(_SiteMiddleware):
     async def process_exception(self, request: Request, exception: Exception) -> None:
         # A failure of robots.txt is counted once, as the request for it fails.
         is_counted = isinstance(exception, RobotsUnavailableError)
-        if is_network_error(exception) and not is_counted and (lease := _lease_at_site(request)):
+        if is_network_error(exception) and not is_counted and (lease := self._lease_to_hold(request)):
             await self._hold(lease, str(describe(exception)))
+
+    def _lease_to_hold(self, request: Request) -> Lease | None:
+        """The troubles of a third party are not the site's, nor are those of a dead subdomain that it links to."""
+        lease = request.meta.get("lease")
+        if not lease or site_at(request.url) != site_at(lease.entry.url):
+            return None
+        parts = urlparse_cached(request)
+        seeded = {host.rpartition(":")[0].removeprefix("www.") for host in lease.site_pass.seeded_hosts}
+        is_seeded = "miner_seed" in lease.entry.meta or (parts.hostname or "").removeprefix("www.") in seeded
+        return lease if is_seeded or parts.netloc in self._answering else None
 
     async def _hold(self, lease: Lease, reason: str, asked: float = 0) -> None:
         if await self._back_off(lease, "failure", asked):
@@ -84,12 +103,6 @@ class Blocks(_SiteMiddleware):
             await self.spider.keeper.pause(lease.site_pass, f"it blocks us ({sign} at {request.url})")
             raise PutBack
         raise Failed(f"blocked ({sign})")
-
-
-def _lease_at_site(request: Request) -> Lease | None:
-    """The request's lease, unless it is a side request to a third party, whose troubles are not the site's."""
-    lease = request.meta.get("lease")
-    return lease if lease and site_at(request.url) == site_at(lease.entry.url) else None
 
 
 def retry_after(response: Response) -> float:

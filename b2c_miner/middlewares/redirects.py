@@ -30,7 +30,7 @@ class _ThroughFrontier(redirect.BaseRedirectMiddleware):
         # A seed may have moved to another domain, and sitemaps are often kept on one.
         if not is_seed and "miner_sitemap" not in request.meta and site_at(url) != site_at(request.url):
             raise Skipped("redirect to another site")
-        if traps.is_action(traps.Address.of(url)):
+        if traps.is_action(traps.Address.of(url)) and not traps.is_action(traps.Address.of(request.url)):
             raise Skipped("redirect to a login or cart")
         redirected.meta.pop("miner_validators", None)
         # The target of a record's link is fetched even if it has been seen: that is what ties the two URLs together.

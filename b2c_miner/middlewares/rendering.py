@@ -9,7 +9,6 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
 from b2c_miner.chromium import missing_steps
-from b2c_miner.errors import MinerError
 from b2c_miner.extraction import extract_page
 from b2c_miner.extraction.formats.embedded import embedded_records
 from b2c_miner.extraction.formats.shells import is_shell
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-MODES = ("auto", "always", "never")
 FRUITLESS_RENDERS = 5
 """After so many that add no price and no link, and none that did, a site's shells are taken to be just empty pages."""
 CERTAIN = 1.0
@@ -39,8 +37,6 @@ class Rendering:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self._mode: str = crawler.settings["MINER_RENDER"]
-        if self._mode not in MODES:
-            raise MinerError(f"MINER_RENDER is {self._mode!r}; choose from {', '.join(MODES)}.")
         self._threshold = crawler.settings.getfloat("MINER_THRESHOLD")
         self._browser: Browser | None = None
         self._needing: set[int] = set()

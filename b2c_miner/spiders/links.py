@@ -68,10 +68,21 @@ class Links:
             if not link or not self._is_new(context, link) or not (admitted := self._admit(origin, link)):
                 continue
             url, address = admitted
+            if (whole := traps.unfiltered(url)) != url:
+                url, address = whole, Address.of(whole)
+                if address.is_paged and origin.extraction.next_page and address.stem == origin.address.stem:
+                    continue  # the next page leads through the same items
             if origin.is_other_page(address):
                 yield from _other_page(origin, url, -origin.depth)
-            elif origin.scope == Scope.SITE or _is_below(address, origin):
-                yield from _deeper(origin, link, url, address)
+            elif origin.scope < Scope.SITE and not _is_below(address, origin):
+                continue
+            elif reason := traps.trap(address):
+                origin.outcome.skip(reason)
+            elif reason := _detour(origin, link, address):
+                origin.outcome.skip(reason)
+                self._weighed.discard(hash((context, link)))  # from another page, it may be no detour
+            else:
+                yield _deeper(origin, url, address)
 
     def _is_new(self, context: tuple[object, ...], url: str) -> bool:
         key = hash((context, url))
@@ -86,7 +97,8 @@ class Links:
             return None
         url = traps.without_session(clean_url(link))
         address = Address.of(url)
-        if reason := traps.forbidden(address, self.documents):
+        # A category that is named like a cart can still be seeded, and then its pages are wanted.
+        if (reason := traps.forbidden(address, self.documents)) and not origin.is_other_page(address):
             origin.outcome.skip(reason)
             return None
         return url, address
@@ -103,20 +115,20 @@ def _other_page(origin: Origin, url: str, priority: int) -> Iterator[Entry]:
     yield Entry(url, origin.scope, priority, _inherited(origin) | meta)
 
 
-def _deeper(origin: Origin, link: str, url: str, address: Address) -> Iterator[Entry]:
-    # A filter under a name that we do not know may be a subcategory, so one is followed, but never two together.
-    is_narrowing = origin.extraction.kind == PageKind.LIST and traps.narrows(address, origin.address)
+def _detour(origin: Origin, link: str, address: Address) -> str | None:
+    """Why a link, coming from this page, would only show the same items again."""
+    if origin.is_other_market(link, address):
+        return "language or currency"
+    return "facet" if "miner_narrowed" in origin.meta and traps.narrows(address, origin.address) else None
+
+
+def _deeper(origin: Origin, url: str, address: Address) -> Entry:
     meta = _inherited(origin) | {"depth": origin.depth + 1}
-    if reason := traps.trap(address):
-        origin.outcome.skip(reason)
-    elif origin.is_other_market(link, address):
-        origin.outcome.skip("language or currency")
-    elif "miner_narrowed" in origin.meta and traps.narrows(address, origin.address):
-        origin.outcome.skip("facet")
-    elif is_narrowing:
-        yield Entry(url, origin.scope, Priority.FILTER - origin.depth, meta | {"miner_narrowed": True})
-    else:
-        yield Entry(url, origin.scope, -origin.depth - 1, meta)
+    # A filter under a name that we do not know may be a subcategory, so one is followed, but never two together.
+    own = origin.address
+    if origin.extraction.kind == PageKind.LIST and traps.narrows(address, own) and not own.is_entrance:
+        return Entry(url, origin.scope, Priority.FILTER - origin.depth, meta | {"miner_narrowed": True})
+    return Entry(url, origin.scope, -origin.depth - 1, meta)
 
 
 def _inherited(origin: Origin) -> dict[str, Any]:
@@ -124,4 +136,6 @@ def _inherited(origin: Origin) -> dict[str, Any]:
 
 
 def _is_below(address: Address, origin: Origin) -> bool:
-    return origin.section != "/" and address.path.startswith(origin.section) and address.stem != origin.address.stem
+    """A shop that has a folder to itself may serve all its pages from that folder's `index.php`."""
+    is_another = address.stem != origin.address.stem or address.path.endswith("/index.php")
+    return origin.section != "/" and address.path.startswith(origin.section) and is_another

@@ -11,6 +11,9 @@ from b2c_miner.record import Extraction
 from b2c_miner.traps import LONGEST_LIST, Address
 from b2c_miner.urls import site_at
 
+FEW_LINKS = 3
+"""A switcher links to each language or currency no more often than this, and a shop to its own pages more."""
+
 
 class Origin:
     def __init__(self, item: PageItem) -> None:
@@ -34,14 +37,18 @@ class Origin:
         """The one in its own path, or else the one that most of its links carry."""
         if own := traps.locale_of(self.address.path):
             return own
-        locales = Counter(traps.locale_of("/" + "".join(url.split("/", 3)[3:])) for url in self._own_links())
-        return max(locales, key=lambda locale: (locales[locale], not locale), default="")
+        counts, language = self._locales, self.page.language or "?"
+        if self.depth or max(counts.values(), default=0) > FEW_LINKS or counts.total() < 2 * counts[""]:
+            return max(counts, key=lambda locale: (counts[locale], not locale), default="")
+        # A front page that only offers a choice of languages.
+        return max(counts, key=lambda locale: (locale.startswith(language), bool(locale), counts[locale]), default="")
 
     @cached_property
     def section(self) -> str:
-        """Where the pages below a category seed begin."""
-        default = traps.SCRIPT_SUFFIX.sub("", self.address.stem).removesuffix("/index") + "/"
-        return str(self.meta.get("miner_section", default))
+        """Where the pages below a category seed begin. None lie below `/acme/index.php?cPath=2`, which gives `/`."""
+        own = self.address
+        is_scripted = traps.INDEX_FILE.search(own.path) and own.selection
+        return str(self.meta.get("miner_section", "/" if is_scripted else traps.SCRIPT_SUFFIX.sub("", own.stem) + "/"))
 
     @cached_property
     def digest(self) -> str:
@@ -62,24 +69,42 @@ class Origin:
 
     def is_other_market(self, link: str, address: Address) -> bool:
         """Whether a link changes the language or the currency."""
-        locale = traps.locale_of(address.path)
-        is_other_host = address.host != self.address.host and traps.locale_of(f"/{address.host.partition('.')[0]}")
-        return bool(
-            (locale and locale != self.locale)
-            or is_other_host
-            or link in self._translations
-            or traps.switches(address, self.address)
-        )
+        if address.host != self.address.host and traps.locale_of(f"/{address.host.partition('.')[0]}"):
+            return True
+        if (switches := traps.switches(address)) and not switches <= self._switches:
+            return True
+        if not (locale := traps.locale_of(address.path)):
+            return link in self._translations
+        if locale == self.locale:
+            return link in self._translations and bool(traps.locale_of(self.address.path))
+        # Many links into /it/ from a shop that has no locale in its paths lead to a department.
+        return bool(self.locale) or self._locales[locale] <= FEW_LINKS or locale in map(_locale, self._translations)
 
     @cached_property
-    def _translations(self) -> set[str | None]:
+    def _locales(self) -> Counter[str]:
+        return Counter(map(_locale, self._own_links()))
+
+    @cached_property
+    def _switches(self) -> set[tuple[str, str]]:
+        """Those that it was fetched with, or else those that its links all carry, as OpenCart's and PrestaShop's do."""
+        links = (Address.of(url) for url in self._own_links() if "?" in url)
+        counts = Counter(switch for link in links for switch in traps.switches(link))
+        usual = {name: value for (name, value), count in reversed(counts.most_common()) if count > FEW_LINKS}
+        return set((usual | dict(traps.switches(self.address))).items())
+
+    @cached_property
+    def _translations(self) -> set[str]:
         """By its own account. Some sites mark every link with their own language."""
         language = self.page.language or "?"
         return {
-            self.page.absolute(link.get("href"))
+            self.page.absolute(link.get("href")) or ""
             for link in self.page.root.iter("link", "a")
             if (declared := link.get("hreflang")) and (link.tag == "link" or not declared.startswith(language))
         }
 
     def _own_links(self) -> Iterator[str]:
         return (url for href in self.page.links if (url := self.page.absolute(href)) and site_at(url) == self.site)
+
+
+def _locale(url: str) -> str:
+    return traps.locale_of("/" + "".join(url.split("/", 3)[3:]))

@@ -33,7 +33,7 @@ class StubResolver:
         def resolve(host, *arguments, **options):
             if host == "rebinding.shop.test":
                 host = next(rebinding)
-            elif host.endswith("shop.test"):
+            elif host.endswith("shop.test") and host != "dead.shop.test":
                 host = "127.0.0.1"
             elif not host.startswith("127."):
                 raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")

@@ -38,7 +38,7 @@ def run(shared_rig, tmp_path_factory):
     inside, rebound, allowed = rig.shop(), rig.shop(), rig.shop(4, host="127.0.0.2")
     (folder / "secret.html").write_text(inside.product(7))
     links = [f"http://admin.shop.test:{inside.port}/", f"http://rebinding.shop.test:{rebound.port}/", "/hop", "/file"]
-    named = rig.shop(4, links=links)
+    named = rig.shop(4, links=[*links, *(f"http://dead.shop.test/{number}" for number in range(4))])
     named.pages |= {"/hop": redirect(links[0] + "hop"), "/file": redirect((folder / "secret.html").as_uri())}
     bomb = Reply(gzip.compress(b" " * 100 * LIMIT), headers={"Content-Encoding": "gzip"})
     bad_pages = {"/big": " " * 2 * LIMIT, "/bomb": bomb, "/corrupt": Reply("plain", headers=bomb.headers)}
@@ -99,6 +99,12 @@ def test_certificates_are_verified(run):
 def test_an_unknown_host_says_so(run):
     assert "http://unknown.test/ is unreachable: unknown host." in run.done.stderr
     assert "Traceback" not in run.done.stderr
+
+
+def test_links_to_a_dead_subdomain_do_not_hold_up_the_site(run):
+    last = run.rig.last_pass(run.named)
+    assert last.finished_at
+    assert last.tally["failed/unknown host"] == 4
 
 
 def test_a_proxy_is_used_with_no_console_open_and_no_password_in_the_log(rig):

@@ -1,16 +1,30 @@
 import re
+from argparse import Namespace
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
+from scrapy.exceptions import UsageError
+from scrapy.settings import Settings
+from scrapy.spiderloader import SpiderLoader
 
 from b2c_miner import settings
 from b2c_miner.cli import main
 from b2c_miner.durations import parse_duration
+from b2c_miner.jobs.crawl import Command
 from b2c_miner.jobs.overrides import checked
 from tests.crawl.rig import ROOT
 
 DEFINED = {name for name in vars(settings) if name.startswith("MINER_")}
+
+
+def crawl_command():
+    command = Command()
+    command.settings = Settings()
+    command.settings.setmodule(settings)
+    command.crawler_process = SimpleNamespace(spider_loader=SpiderLoader(command.settings))
+    return command
 
 
 def test_every_setting_is_documented_and_no_other():
@@ -37,6 +51,7 @@ def test_an_override_takes_the_type_of_its_default():
         (["-s", "MINER_SITE_BUDGET=0"], "must be above 0"),
         (["-s", "MINER_THRESHOLD=50"], "at most 1"),
         (["-s", "MINER_SITEMAPS=maybe"], "must be true or false"),
+        (["-s", "MINER_RENDER=yes"], "choose from auto, always, never"),
         (["--delay", "nan"], "must be 0 or more"),
     ],
 )
@@ -44,6 +59,28 @@ def test_a_bad_option_is_refused_before_anything_starts(options, message):
     result = CliRunner().invoke(main, ["mine", "http://127.0.0.1:0/", *options])
     assert result.exit_code
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("spider", "arguments", "message"),
+    [
+        ("smrt", {}, "choose from refresh, site, smart"),
+        ("smart", {"site": "shop.test"}, "it takes sites"),
+        ("site", {"url": "ftp://shop.test/"}, "only http and https"),
+        ("refresh", {"max_age": "soon", "_job": "1"}, "such as 90s"),
+    ],
+)
+def test_scrapy_crawl_refuses_a_bad_argument_before_anything_starts(spider, arguments, message):
+    with pytest.raises(UsageError, match=message):
+        crawl_command().run([spider], Namespace(spargs=arguments))
+
+
+def test_scrapy_crawl_names_a_missing_server_in_one_line(monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("B2C_MINER_DATABASE_URL", f"postgresql:///miner?host={tmp_path}")
+    command = crawl_command()
+    command.run(["smart"], Namespace(spargs={}))
+    assert command.exitcode == 1
+    assert capsys.readouterr().err.startswith("Error: Cannot reach Postgres")
 
 
 def test_a_span_of_time_needs_its_unit_unless_it_is_zero():

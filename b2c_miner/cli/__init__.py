@@ -23,6 +23,12 @@ class Commands(click.Group):
         module = self._modules().get(cmd_name)
         return importlib.import_module(f"{commands.__name__}.{module}").command if module else None
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Wraps each summary, where click would cut it short."""
+        found = ((name, self.get_command(ctx, name)) for name in self.list_commands(ctx))
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, command.get_short_help_str(limit=200)) for name, command in found if command])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -95,6 +95,7 @@ def test_recommendations_alone_are_not_a_list():
         ("<noscript>This shop needs JavaScript.</noscript>", True),
         ('<div class="card-skeleton"></div>' * 6, True),
         ("<h1>Your cart is empty</h1>", False),
+        ('<form><input name="q"><div class="live-results"></div></form><h1>About us</h1>', False),
         ('<div id="app"><input type="password"></div>', False),
         (f'<div id="root"></div><p>{"We have made kettles for a long time. " * 20}</p>', False),
     ],

@@ -17,7 +17,11 @@ MIN_PLACEHOLDERS = 4
 _CHROME = ("header", "footer", "nav", "aside", "dialog")
 _IN_CHROME = " or ".join(f"ancestor::{tag}" for tag in _CHROME)
 _NOT_ITS_OWN = {*_CHROME, "head", "a", "script", "style", "noscript", "template", "select", "svg"}
-_HOLLOW = etree.XPath(f"//body//*[not(self::script)][string-length(normalize-space()) < 30][not({_IN_CHROME})]")
+# A search box keeps a place for its suggestions. A long form is the frame of an ASP.NET page.
+_IN_SEARCH_BOX = "ancestor-or-self::form[string-length(normalize-space()) < 100]"
+_HOLLOW = etree.XPath(
+    f"//body//*[not(self::script)][string-length(normalize-space()) < 30][not({_IN_CHROME} or {_IN_SEARCH_BOX})]"
+)
 _CODE = etree.XPath("//script[not(@type) or contains(@type, 'script') or @type = 'module']")
 _FORM = etree.XPath("//input[@type = 'password'] | //textarea")
 _MOUNT = re.compile(

@@ -2,6 +2,7 @@
 
 One side of every true `check` pair is hidden among made-up products, and the other side arrives as a new offer.
 A made-up title draws its words from the `train` titles, and respells those that are rare there.
+Times are medians unless they say otherwise. CPU time is read from /proc, so this needs Linux.
 """
 
 import io
@@ -10,8 +11,7 @@ import statistics
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -61,7 +61,9 @@ class Pair(NamedTuple):
 
 class Outcome(NamedTuple):
     matching_ms: float
+    matching_cpu_ms: float
     storing_ms: float
+    storing_cpu_ms: float
     is_candidate: bool
     is_compared: bool
     is_merged: bool
@@ -70,14 +72,19 @@ class Outcome(NamedTuple):
 @click.command(help=__doc__)
 @click.option("--products", default=1_000_000, show_default=True)
 @click.option("--pairs", "folder", type=click.Path(exists=True, path_type=Path), default=PAIRS)
-def main(products: int, folder: Path) -> None:
-    with tempfile.TemporaryDirectory() as home:
-        servers = LocalServers(Path(home))
+@click.option("--keep", type=click.Path(path_type=Path), help="Build the catalogue in this folder, or reuse it.")
+def main(products: int, folder: Path, keep: Path | None) -> None:
+    pairs = true_pairs(folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        servers = LocalServers(keep or Path(scratch))
         try:
-            with closing(Database.open(servers.postgres_url())) as database:
+            with Database.open(servers.postgres_url()) as database:
                 with database.transaction() as cursor:
-                    fill(cursor, islice(made_up_titles(folder), products), products)
-                measure(database, true_pairs(folder))
+                    if not offers_of(cursor, "first"):
+                        fill(cursor, islice(made_up_titles(folder), products), products)
+                        hide(cursor, [pair.known for pair in pairs])
+                    known_ids = offers_of(cursor, "first")
+                measure(database, pairs, known_ids)
         finally:
             servers.leave()
 
@@ -120,11 +127,19 @@ def fill(cursor: Cursor, titles: Iterable[str], size: int) -> None:
     cursor.execute(LOAD, {"site": sites.ensure_site(cursor, None, name="made up").id, "size": size})
 
 
-def measure(database: Database, pairs: list[Pair]) -> None:
-    with database.transaction() as cursor:
-        known_ids = [add_offer(cursor, "first", pair.known) for pair in pairs]
-        place_offers(cursor, [*known_ids, add_offer(cursor, "second", Record(title="Its first offer"))])
-        cursor.execute("ANALYZE reference.matches")
+def hide(cursor: Cursor, records: list[Record]) -> None:
+    known_ids = [add_offer(cursor, "first", record) for record in records]
+    place_offers(cursor, [*known_ids, add_offer(cursor, "second", Record(title="Its first offer"))])
+    cursor.execute("ANALYZE reference.matches")
+
+
+def offers_of(cursor: Cursor, shop: str) -> list[int]:
+    site = sites.ensure_site(cursor, None, name=shop)
+    cursor.execute("SELECT id FROM aggregate.offers WHERE site_id = %s ORDER BY id", [site.id])
+    return [row.id for row in cursor]
+
+
+def measure(database: Database, pairs: list[Pair], known_ids: list[int]) -> None:
     groups = defaultdict[str, list[Outcome]](list)
     for pair, known_id in zip(pairs, known_ids, strict=True):
         with database.transaction() as cursor:
@@ -132,24 +147,40 @@ def measure(database: Database, pairs: list[Pair]) -> None:
             cursor.connection.rollback()
         groups[pair.source].append(outcome)
     groups["all"] = [outcome for outcomes in groups.values() for outcome in outcomes]
-    columns = ["set", "offers", "median ms", "p95 ms", "with writes", "candidate", "compared", "merged"]
+    columns = ["set", "offers", "ms", "CPU", "with writes", "CPU", "p95 CPU", "candidate", "compared", "merged"]
+    console().print(f"Matched against {min(known_ids) - 1:,} made-up products.")
     console().print(table(columns, [(name, len(outcomes), *summary(outcomes)) for name, outcomes in groups.items()]))
 
 
 def summary(outcomes: list[Outcome]) -> list[str]:
-    matching, storing, *stages = zip(*outcomes, strict=True)
-    times = (statistics.median(matching), statistics.quantiles(matching, n=20)[-1], statistics.median(storing))
-    return [*(f"{ms:.1f}" for ms in times), *(f"{statistics.fmean(flags):.1%}" for flags in stages)]
+    *timings, kept, compared, merged = zip(*outcomes, strict=True)
+    times = (*map(statistics.median, timings), statistics.quantiles(timings[1], n=20)[-1])
+    return [*(f"{ms:.1f}" for ms in times), *(f"{statistics.fmean(flags):.1%}" for flags in (kept, compared, merged))]
+
+
+def stopwatch(cursor: Cursor) -> Callable[[], tuple[float, float]]:
+    """Milliseconds from now: by the wall clock, and of the CPU that this process and its Postgres backend use."""
+    backend = Path(f"/proc/{cursor.connection.get_backend_pid()}/schedstat")
+
+    def now() -> tuple[int, int]:
+        return time.perf_counter_ns(), time.process_time_ns() + int(backend.read_text().split()[0])
+
+    def elapsed() -> tuple[float, float]:
+        wall, cpu = now()
+        return (wall - start[0]) / 1e6, (cpu - start[1]) / 1e6
+
+    start = now()
+    return elapsed
 
 
 def match_one(cursor: Cursor, offer_id: int, known_id: int) -> Outcome:
     cursor.execute("SAVEPOINT unmatched")
-    start = time.perf_counter()
+    elapsed = stopwatch(cursor)
     batch = Batch(cursor, [offer_id])
     [placement] = batch.match().values()
-    matched = time.perf_counter()
+    matching = elapsed()
     batch.save()
-    stored = time.perf_counter()
+    storing = elapsed()
 
     cursor.execute("ROLLBACK TO unmatched")
     vocabulary = load_vocabulary(cursor)
@@ -158,8 +189,8 @@ def match_one(cursor: Cursor, offer_id: int, known_id: int) -> Outcome:
     index = Index(cursor, [offer])
     compared = index.candidates(offer)
     return Outcome(
-        matching_ms=1000 * (matched - start),
-        storing_ms=1000 * (stored - start),
+        *matching,
+        *storing,
         is_candidate=known.product_id in compared.union(index.shortlist(offer)),
         is_compared=known.product_id in compared,
         is_merged=bool(placement.fit and placement.fit.product_id == known.product_id),

@@ -28,7 +28,7 @@ class TookTooLongError(MinerError):
 
 class UnknownProductError(MinerError):
     def __init__(self, product_id: int) -> None:
-        super().__init__(f"There is no product {product_id}. It may have been merged into another.")
+        super().__init__(f"There is no product {product_id}.")
 
 
 class NoOwnSiteError(MinerError):

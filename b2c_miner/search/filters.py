@@ -96,7 +96,8 @@ def _product(term: Filter, field: Field, query: Query) -> Condition:
     values = choices(term, field)
     if wrong := next((value for value in values if not re.fullmatch(r"[0-9]{1,18}", value.text)), None):
         raise QueryError(f"“{wrong.text}” is not a product's number", wrong.span, "To find it by name, write the name.")
-    return Condition(f"{field.sql} = ANY ({query.bind([int(value.text) for value in values])}::bigint[])")
+    numbers = query.bind([int(value.text) for value in values])
+    return Condition(f"{field.sql} = ANY (ARRAY(SELECT search.successor(unnest({numbers}::bigint[]))))")
 
 
 def _gtin(term: Filter, field: Field, query: Query) -> Condition:

@@ -30,7 +30,7 @@ MOST_COMPARED = 12
 def product(everything: Query, product_id: int) -> Product:
     names, reader = everything.names, everything.names.reader
     row = _row(names, product_id)
-    rows = reader.rows(queries["offers"], {"id": product_id, "pack_amount": row.pack_amount, "most": MOST_OFFERS})
+    rows = reader.rows(queries["offers"], {"id": row.id, "pack_amount": row.pack_amount, "most": MOST_OFFERS})
     offers = {offer.offer_id: offer for offer in rows}
     history = defaultdict(list)
     for offer_id, *seen in reader.rows(queries["history"], {"offer_ids": list(offers), "most": MOST_OBSERVATIONS}):
@@ -51,7 +51,7 @@ def product(everything: Query, product_id: int) -> Product:
             for column, value in _facts(row, names)
         ],
         offers=[_offer(offer, history[offer.offer_id][::-1]) for offer in rows],
-        related=hits(everything, reader.column(queries["related"], {"id": product_id, "most": MOST_RELATED})),
+        related=hits(everything, reader.column(queries["related"], {"id": row.id, "most": MOST_RELATED})),
         links=links_of(reader.cursor, list(offers)),
     )
 
@@ -61,8 +61,8 @@ def compare(everything: Query, product_ids: Sequence[int]) -> Comparison:
     if len(product_ids) > MOST_COMPARED:
         raise MinerError(f"No more than {MOST_COMPARED} products can be compared at once.")
     names = everything.names
-    rows = [_row(names, product_id) for product_id in product_ids]
-    facts = [dict(_facts(row, names)) for row in rows]
+    rows = {row.id: row for row in (_row(names, product_id) for product_id in product_ids)}
+    facts = [dict(_facts(row, names)) for row in rows.values()]
     rank = {name: place for place, name in enumerate(["brand", *names.vocabulary.fields])}
     columns = sorted({column for each in facts for column in each}, key=lambda one: rank.get(one.name, len(rank)))
     compared = []
@@ -70,7 +70,7 @@ def compare(everything: Query, product_ids: Sequence[int]) -> Comparison:
         values = [each.get(column) for each in facts]
         texts = [column.format(value) for value in values]
         compared.append(ComparedField(column.name, column.label, texts, differs=_differ(column, values)))
-    return Comparison(hits(replace(everything, shows_delisted=True), product_ids), compared)
+    return Comparison(hits(replace(everything, shows_delisted=True), list(rows)), compared)
 
 
 def _differ(column: Column, values: Sequence[Value | None]) -> bool:
@@ -83,7 +83,8 @@ def _differ(column: Column, values: Sequence[Value | None]) -> bool:
 
 
 def _row(names: Names, product_id: int) -> Any:
-    rows = names.reader.rows(queries["product"], {"id": product_id})
+    """Of this product, or of the one into which it was merged."""
+    rows = names.reader.rows(queries["product"], {"id": product_id}) if 0 < product_id < 2**63 else []
     if not rows:
         raise UnknownProductError(product_id)
     return rows[0]

@@ -2,7 +2,7 @@
 SELECT product.*, site.name AS manufacturer
 FROM reference.products AS product
 LEFT JOIN crawl.sites AS site ON site.id = product.manufacturer_site_id
-WHERE product.id = %(id)s
+WHERE product.id = (SELECT search.successor(%(id)s))
 
 -- name: offers
 SELECT offer.*, site.role, stored.capture_id,

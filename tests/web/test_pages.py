@@ -5,6 +5,7 @@ import pytest
 
 from b2c_miner import thumbnails
 from b2c_miner.search import Search
+from b2c_miner.storage.catalog.decisions import merge_products
 from b2c_miner.web.views import results
 
 SLIM, WIDE = "Brill Slim 17 Microwave", "Tove Grand 32 Microwave"
@@ -100,6 +101,17 @@ def test_a_product_page_has_terms_totals_a_line_per_shop_and_sources(guest, mark
     assert [text.strip() for text in page.css(".key::text").getall()] == ["Anvil", "Bolt"]
     assert "Width: 44 cm" in page.css(".specifications q::text").getall()
     assert page.css(".tile h3 a::text").getall() == [WIDE]
+
+
+def test_a_merged_products_number_leads_to_the_one_that_it_became(guest, market, database, ovens):
+    last = market.sees("cog", "mini", 50, title="Pim Mini 9 Microwave")
+    with database.transaction() as cursor:
+        merge_products(cursor, ovens.wide, ovens.slim)
+        merge_products(cursor, last, ovens.wide)
+    assert guest.get(f"/products/{ovens.slim}", days=31).request.full_path == f"/products/{last}?days=31"
+    assert guest.get(f"/api/products/{ovens.slim}").json["id"] == last
+    assert [row["product"] for row in rows(guest.get("/search.csv", q=f"product:{ovens.slim}"))] == [str(last)]
+    assert len(guest.get("/compare", id=[ovens.slim, last]).page.css(".comparison thead th")) == 1
 
 
 def test_a_record_with_no_price_has_no_price_history_and_shows_its_claims(guest, market):

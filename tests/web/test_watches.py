@@ -106,6 +106,15 @@ def test_a_watch_follows_its_product_into_a_merge(watcher, market, database, ove
     assert [(alert.product_id, alert.store) for alert in watcher.alerts()] == [(other, "Bolt")]
 
 
+def test_a_watch_and_an_address_outlive_an_offer_that_proves_a_double(watcher, market, guest, oven):
+    double = market.sees("anvil", "sale", 100, title="Bargain of the week")
+    watcher.watch(double, "drop")
+    market.sees("anvil", "sale", 80, url="https://anvil.example/slim", title="Brill Slim 17 Microwave")
+    assert market.one("SELECT count(*) FROM aggregate.offers") == 1
+    assert [(alert.product_id, alert.price) for alert in watcher.alerts()] == [(oven, 80)]
+    assert guest.get(f"/products/{double}").request.path == f"/products/{oven}"
+
+
 def test_checkers_that_run_together_send_one_webhook(watcher, market, database, oven, webhook):
     watcher.watch(oven, "drop", target=webhook.url)
     market.sees("anvil", "slim", "89.50", title="Brill <!channel> Microwave")

@@ -201,3 +201,39 @@ CREATE TRIGGER index_changed AFTER UPDATE ON aggregate.offers REFERENCING OLD TA
     FOR EACH STATEMENT EXECUTE FUNCTION search.note_changed_offers();
 CREATE TRIGGER index_changed AFTER UPDATE ON reference.products REFERENCING OLD TABLE AS before NEW TABLE AS after
     FOR EACH STATEMENT EXECUTE FUNCTION search.note_changed_products();
+
+-- A merge removes a product, whose number lives on in bookmarks and saved queries. The last offer to leave it leads on.
+CREATE TABLE search.departures (
+    product_id bigint PRIMARY KEY,
+    offer_id   bigint NOT NULL REFERENCES aggregate.offers ON DELETE CASCADE
+);
+CREATE INDEX ON search.departures (offer_id);
+
+-- The product itself, or the one that it became, or NULL.
+CREATE FUNCTION search.successor(product bigint) RETURNS bigint LANGUAGE sql STABLE
+RETURN coalesce(
+    (SELECT id FROM reference.products WHERE id = product),
+    (SELECT offer.product_id FROM search.departures AS departure
+     JOIN aggregate.offers AS offer ON offer.id = departure.offer_id WHERE departure.product_id = product));
+
+CREATE FUNCTION search.note_departure() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO search.departures VALUES (OLD.product_id, OLD.id)
+    ON CONFLICT (product_id) DO UPDATE SET offer_id = excluded.offer_id;
+    RETURN NULL;
+END $$;
+
+-- An offer that proves to be the double of another hands over its sightings, and is then deleted.
+CREATE FUNCTION search.note_double() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE search.departures SET offer_id = NEW.offer_id WHERE offer_id = OLD.offer_id;
+    INSERT INTO search.departures
+    SELECT product_id, NEW.offer_id FROM aggregate.offers WHERE id = OLD.offer_id AND product_id IS NOT NULL
+    ON CONFLICT (product_id) DO UPDATE SET offer_id = excluded.offer_id;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER note_departure AFTER UPDATE OF product_id ON aggregate.offers
+    FOR EACH ROW WHEN (OLD.product_id <> NEW.product_id) EXECUTE FUNCTION search.note_departure();
+CREATE TRIGGER note_double AFTER UPDATE OF offer_id ON aggregate.sightings
+    FOR EACH ROW EXECUTE FUNCTION search.note_double();

@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
 from b2c_miner.web.chart import charts
 from b2c_miner.web.context import search
@@ -14,10 +15,12 @@ MOST_COMPARED = 6
 
 
 @blueprint.get("/products/<id:product_id>")
-def product(product_id: int) -> str:
+def product(product_id: int) -> ResponseReturnValue:
     found = search().product(product_id)
     days = request.args.get("days", type=int)
     days = days if days in PERIODS.values() else None
+    if found.id != product_id:  # It was merged. A later split may lead elsewhere, so the move is not permanent.
+        return redirect(url_for(".product", product_id=found.id, days=days))
     since = datetime.now(UTC) - timedelta(days=days) if days else None
     history = {"charts": charts(found.offers, since), "periods": PERIODS, "days": days}
     return render_template("product.html", product=found, **history)

@@ -107,8 +107,9 @@ def _cue_pattern(field: str) -> re.Pattern[str]:
 
 @cache
 def _patterns() -> list[tuple[str, str, re.Pattern[str]]]:
+    start, end = r"(?<![\w'’&-])(?<!\d\.)", r"(?![\w&-]|\+(?!\d))"
     return [
-        (name, key, re.compile(rf"(?<![\w'’-])(?<!\d\.)(?:{entry['title'][key]})(?![\w+-])", re.IGNORECASE))
+        (name, key, re.compile(rf"{start}(?:{entry['title'][key]}){end}", re.IGNORECASE))
         for name, entry in seeds("fields").items()
         for key in ("pattern", "expected")
         if key in entry.get("title", ())

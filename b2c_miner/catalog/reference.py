@@ -56,7 +56,7 @@ def compose(members: Sequence[Member]) -> Product:
     priced = next((member for member in members if _list_price(member)), None)
     if priced:
         sources["list_price"] = {"offer": priced.id, "method": "record", "raw": str(_list_price(priced))}
-    pack = _pack(members, specs)
+    pack = _pack(members, specs, sources)
     return Product(
         record_class=members[0].record.record_class,
         title=first("title", [_full_title(member) for member in members]),
@@ -114,10 +114,10 @@ def _list_price(member: Member) -> Decimal | None:
     return member.record.list_price or (member.record.price if member.from_manufacturer else None)
 
 
-def _pack(members: Sequence[Member], specs: Mapping[str, Value]) -> Pack | None:
+def _pack(members: Sequence[Member], specs: Mapping[str, Value], sources: Sources) -> Pack | None:
     kinds = Counter(member.kind for member in members if member.kind)
     if kinds:
         by_measure = "weight" in expected_fields(kinds.most_common(1)[0][0])
     else:
         by_measure = "volume" in specs or any("kg" in member.profile.quantities for member in members)
-    return pack_of(specs, sold_by_measure=by_measure)
+    return pack_of(specs, sources.get("pack", {}).get("raw", ""), sold_by_measure=by_measure)

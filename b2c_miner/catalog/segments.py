@@ -56,8 +56,10 @@ def segment_title(
     words = list(_about_the_product(title, list(term_readings(title, context.vocabulary, terms))))
     kind = next((reading.value for reading in words if reading.field == "type"), kind)
     expected = expected_fields(kind)
+    # "Orange" is the flavour of food and the colour of anything else, and "Earl Grey" is no colour.
+    foreign = "colour" if "flavour" in expected else "flavour"
     readings = [
-        *(word for word in words if word.field != "flavour" or "flavour" in expected),
+        *(word for word in words if word.field != foreign),
         *quantity_readings(title, context.vocabulary, expected),
         *pattern_readings(title, context.vocabulary, expected),
     ]

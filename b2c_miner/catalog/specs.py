@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
-from b2c_miner.catalog.dimensions import split_dimensions
+from b2c_miner.catalog.dimensions import names_dimensions, split_dimensions
+from b2c_miner.catalog.notation import Notation, notation_of
+from b2c_miner.catalog.packs import find_count
 from b2c_miner.catalog.readings import LONGEST_TERM
 from b2c_miner.catalog.seeds import seeds
 from b2c_miner.catalog.segments import Context, Segment, expected_fields, segment_title
 from b2c_miner.catalog.text import fold
-from b2c_miner.catalog.units import Unit, find_unit
+from b2c_miner.catalog.units import Unit, find_quantities, find_unit
 from b2c_miner.catalog.values import FieldSpec, Value, ValueType, guess_field, parse_value
 from b2c_miner.catalog.vocabulary import Kind, Vocabulary, wording
 from b2c_miner.record import PRODUCT, Record
@@ -19,6 +21,8 @@ LONGEST_LABEL = 60
 LONGEST_VALUE = 500
 MOST_ATTRIBUTES = 200
 
+# Text fits any value, so it is tried last; a date comes first, since a year can be read out of one.
+_TYPE_ORDER = {ValueType.DATE: 0, ValueType.NUMBER: 1, ValueType.BOOLEAN: 1, ValueType.TEXT: 3}
 _LABEL = re.compile(r"(?P<name>.+?)\s*(?:[(\[](?:in )?(?P<note>[^()\[\]]*)[)\]]|\sin (?P<unit>\S+))?[\s:]*")
 
 
@@ -68,10 +72,11 @@ def describe(record: Record, context: Context) -> Description:
 
 def stated_specs(record: Record, vocabulary: Vocabulary) -> list[Spec]:
     """What a record states outright, as opposed to what its title implies."""
+    notation = notation_of(record)
     stated = [
         spec
         for label, text in list(record.attributes.items())[:MOST_ATTRIBUTES]
-        for spec in read_attribute(label, text, vocabulary)
+        for spec in read_attribute(label, text, vocabulary, notation)
     ]
     if record.brand and not is_blank(record.brand):
         brand = vocabulary.fields["brand"]
@@ -100,7 +105,7 @@ def is_blank(text: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def read_attribute(label: str, text: str, vocabulary: Vocabulary) -> tuple[Spec, ...]:
+def read_attribute(label: str, text: str, vocabulary: Vocabulary, notation: Notation) -> tuple[Spec, ...]:
     """The values in one attribute. A label that the vocabulary lacks gives a new field."""
     text = " ".join(text[:LONGEST_VALUE].split())
     parts = _LABEL.fullmatch(" ".join(label.split())) if len(label) <= LONGEST_LABEL else None
@@ -112,31 +117,33 @@ def read_attribute(label: str, text: str, vocabulary: Vocabulary) -> tuple[Spec,
     ):
         return ()
     unit = find_unit(parts["note"] or parts["unit"] or "")
-    words = fold(label).split()
-    if words and any(word in seeds("words")["dimension_labels"] for word in _leading(words)):
-        sides = split_dimensions(label, text, unit or find_unit(words[-1]))
+    if names_dimensions(label):
+        sides = split_dimensions(label, text, unit or find_unit(fold(label).split()[-1]))
         if sides:
             return tuple(Spec(vocabulary.fields[axis], side, text, "attribute", label) for axis, side in sides.items())
     name = parts["name"] if unit else label.strip(" :")
-    spec = _typed(vocabulary.fields_called(name), text, unit, vocabulary)
+    spec = _typed(vocabulary.fields_called(name), text, unit, vocabulary, notation)
     if spec is None:
         key = fold(name).replace(" ", "_")
         new = vocabulary.fields.get(key) or guess_field(key, name, text, unit)
-        spec = _typed([new], text, unit, vocabulary)
-    return (replace(spec, label=label),) if spec else ()
+        spec = _typed([new], text, unit, vocabulary, notation)
+    specs = [spec] if spec else []
+    if spec and spec.field.name in ("weight", "volume") and (count := find_count(text)):
+        specs.append(Spec(vocabulary.fields["pack"], float(count[0]), text, "attribute"))
+    return tuple(replace(each, label=label) for each in specs)
 
 
-def _leading(words: list[str]) -> list[str]:
-    """The first word that is no filler: "Package dimensions" are not the product's."""
-    return [word for word in words if word not in seeds("words")["fillers"][Kind.FIELD]][:1]
-
-
-def _typed(fields: list[FieldSpec], text: str, unit: Unit | None, vocabulary: Vocabulary) -> Spec | None:
-    # Text fits any value, so it comes last; a date comes first, since a year can be read out of one.
-    for each in sorted(fields, key=lambda each: (each.type == ValueType.TEXT, each.type != ValueType.DATE)):
-        value = parse_value(each, text, unit) if each.unit else vocabulary.parse(each, text)
+def _typed(
+    fields: list[FieldSpec], text: str, unit: Unit | None, vocabulary: Vocabulary, notation: Notation
+) -> Spec | None:
+    # Only a number without a unit can be a count: a "Pack size" of 12 is no weight.
+    is_bare = not unit and not any(find_quantities(text))
+    for each in sorted(fields, key=lambda each: _TYPE_ORDER.get(each.type, 2 if is_bare else 0.5)):
+        is_text = each.type == ValueType.TEXT
+        value = vocabulary.parse(each, text) if is_text else parse_value(each, text, unit, notation)
         if value is not None:
-            return Spec(each, value, text, "attribute")
+            # Feeds write a weight or a length of 0 for one that they do not know.
+            return Spec(each, None if value == 0 and each.unit in ("kg", "cm", "l") else value, text, "attribute")
     return Spec(fields[0], None, text, "attribute") if fields else None
 
 

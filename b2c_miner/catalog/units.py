@@ -53,14 +53,14 @@ def rounded(number: float) -> float:
     return number if number.is_integer() else float(f"{number:.6g}")
 
 
-def read_number(text: str, *, whole: bool = False) -> float:
-    """The value of a match of `NUMBER`, whichever decimal mark it uses."""
+def read_number(text: str, *, whole: bool = False, decimal_mark: str = ".") -> float:
+    """The value of a match of `NUMBER`, whichever mark it uses. `decimal_mark` only settles the likes of "1,250"."""
     if text[-1] in _FRACTIONS:
         return float(text[:-1].strip() or 0) + _FRACTIONS[text[-1]]
     if fraction := _FRACTION.fullmatch(text):
         return int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3])
     text = re.sub(r"['’\s]", "", text)
-    if (grouped := _GROUPED.fullmatch(text)) and (whole or grouped[1] == "," or text.count(".") > 1):
+    if (grouped := _GROUPED.fullmatch(text)) and (whole or grouped[1] != decimal_mark or text.count(grouped[1]) > 1):
         return float(text.replace(grouped[1], ""))
     *integer, decimals = re.split("[.,]", text)
     return float(f"{''.join(integer)}.{decimals}" if integer else decimals)
@@ -70,10 +70,11 @@ def find_unit(spelling: str) -> Unit | None:
     return _spellings().get(re.sub(r"[\s.]", "", spelling.casefold()))
 
 
-def find_quantities(text: str) -> Iterator[tuple[Quantity, re.Match[str]]]:
+def find_quantities(text: str, decimal_mark: str = ".") -> Iterator[tuple[Quantity, re.Match[str]]]:
     for match in _quantity_pattern().finditer(text):
-        if (unit := find_unit(match["unit"])) and not _only_looks_like_one(match):
-            yield Quantity(read_number(match["number"], whole=unit.whole), unit), match
+        unit = units()["TB"] if match["unit"] == "To" else find_unit(match["unit"])
+        if unit and not _only_looks_like_one(match):
+            yield Quantity(read_number(match["number"], whole=unit.whole, decimal_mark=decimal_mark), unit), match
 
 
 def parse_quantity(text: str) -> Quantity | None:
@@ -111,7 +112,9 @@ def _only_looks_like_one(match: re.Match[str]) -> bool:
 def _quantity_pattern() -> re.Pattern[str]:
     # The look-behind keeps out the end of a code ("i5-1335W") but lets in a multiplier ("6x330ml").
     start = r"(?=[\d.½¼¾])(?:(?<![\w.])(?<!\d,)(?<![^\W\d]\d-)(?!(?<=[^\W\d]-)\d{3,})|(?<=\dx)|(?<=\sx))"
-    return re.compile(rf"{start}(?P<number>{NUMBER})[\s-]?(?P<unit>{unit_pattern()})", re.IGNORECASE)
+    # The French terabyte is also an English word.
+    terabyte = r"(?-i:To)(?=$|[,)/]| (?:[-(]|ssd|hdd|nvme|m\.2|disque|de )\s?)"
+    return re.compile(rf"{start}(?P<number>{NUMBER})[\s-]?(?P<unit>{unit_pattern()}|{terabyte})", re.IGNORECASE)
 
 
 def _written_units() -> dict[str, Unit]:

@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from enum import StrEnum
+from functools import cache
 
 from dateutil import parser as date_parser
 
+from b2c_miner.catalog.notation import Notation
 from b2c_miner.catalog.seeds import seeds
-from b2c_miner.catalog.text import fold
+from b2c_miner.catalog.text import fold, plain
 from b2c_miner.catalog.units import NUMBER, Quantity, Unit, find_quantities, read_number, rounded, units
 
 Value = float | str | bool
@@ -21,8 +23,12 @@ _NUMBER = re.compile(NUMBER)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _DATE = re.compile(
     r"\d{4}[-/]\d\d?[-/]\d\d?(?!\d)|\d\d?[./-]\d\d?[./-]\d{4}"
-    r"|(?:\d\d?(?:st|nd|rd|th|\.)? [A-Za-z]{3,9}\.?|[A-Za-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?),? \d{4}"
+    r"|(?:\d\d?(?:st|nd|rd|th|\.)? (?:de )?[a-z]{3,10}(?:\.| de)?|[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?),? \d{4}"
 )
+_SPACED_THOUSANDS = re.compile(r"(?<![\w.,])\d{1,3}(?: \d{3})+(?!\d)")
+_FOOT_MARK = re.compile(r"(?<=\d)['’′](?!'|\d{3})")
+_MODULES = re.compile(r"(\d) ?[x×] ?")
+_USUAL = Notation()
 
 
 class ValueType(StrEnum):
@@ -41,28 +47,30 @@ class FieldSpec:
     unit: str | None = None
 
 
-def parse_value(field: FieldSpec, text: str, bare_unit: Unit | None = None) -> Value | None:
+def parse_value(
+    field: FieldSpec, text: str, bare_unit: Unit | None = None, notation: Notation = _USUAL
+) -> Value | None:
     """A text as the field's type, or None. A number with no unit is in `bare_unit`, or else in the field's."""
     text = " ".join(text.split())
     match field.type:
         case ValueType.QUANTITY:
-            return _parse_quantity(text, units()[field.unit or ""], bare_unit)
+            return _parse_quantity(_figures(text), units()[field.unit or ""], bare_unit, notation.decimal_mark)
         case ValueType.NUMBER:
-            number = _YEAR.search(text) if field.name == "year" else _NUMBER.match(text)
-            return rounded(read_number(number[0])) if number else None
+            number = _YEAR.search(text) if field.name == "year" else _NUMBER.match(_figures(text))
+            return rounded(read_number(number[0], decimal_mark=notation.decimal_mark)) if number else None
         case ValueType.BOOLEAN:
             return _parse_boolean(text.split(",")[0].split("(")[0])
         case ValueType.DATE:
-            return _parse_date(text)
+            return _parse_date(text, notation.day_first)
     return text or None
 
 
 def guess_field(name: str, label: str, text: str, bare_unit: Unit | None = None) -> FieldSpec:
     """A new field, typed by the first value seen for it."""
-    text = text.strip()
+    text = _figures(text.strip())
     if _parse_boolean(text) is not None:
         return FieldSpec(name, label, ValueType.BOOLEAN)
-    if _DATE.fullmatch(text) and _parse_date(text):
+    if _DATE.fullmatch(plain(text)) and _parse_date(text):
         return FieldSpec(name, label, ValueType.DATE)
     # A long run of digits, or one with a leading zero, is a code.
     if _NUMBER.fullmatch(text) and not re.fullmatch(r"0\d+|\d{7,}", text):
@@ -101,16 +109,23 @@ def _storage_unit(unit: Unit) -> str:
     return unit.family if 0.001 <= scale <= 1000 else unit.symbol
 
 
-def _parse_quantity(text: str, unit: Unit, bare_unit: Unit | None) -> float | None:
+def _figures(text: str) -> str:
+    """With "58 400 km" and 6' spelt out. In a title they could be other things, but not in a value."""
+    return _FOOT_MARK.sub(" ft ", _SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", ""), text)).strip()
+
+
+def _parse_quantity(text: str, unit: Unit, bare_unit: Unit | None, decimal_mark: str) -> float | None:
     if _NUMBER.fullmatch(text):
         source = bare_unit or unit
-        return Quantity(read_number(text, whole=source.whole), source).to(unit.symbol)
-    found = [(quantity, match) for quantity, match in find_quantities(text) if quantity.unit.family == unit.family]
+        return Quantity(read_number(text, whole=source.whole, decimal_mark=decimal_mark), source).to(unit.symbol)
+    found = [each for each in find_quantities(text, decimal_mark) if each[0].unit.family == unit.family]
     if not found:
         return None
     # "39.6 cm (15.6 in)" states one size twice, and the one in our unit needs no rounding.
     first, match = found[0]
     number = first.to(unit.symbol) or 0.0
+    if unit.family == "GB" and (modules := _MODULES.fullmatch(text, 0, match.start())):
+        return number * int(modules[1])
     for other, other_match in found[1:2]:
         if other.unit == unit and agree(other.number, number):
             return rounded(other.number)
@@ -126,14 +141,23 @@ def _parse_boolean(text: str) -> bool | None:
     return True if word in words["yes"] else False if word in words["no"] else None
 
 
-def _parse_date(text: str) -> str | None:
-    written = _DATE.search(text)
+def _parse_date(text: str, day_first: bool = False) -> str | None:
+    written = _DATE.search(plain(text))
     if not written:
         return None
-    # Only slashes are American; with dots or dashes the day comes first.
-    day_first = bool(re.match(r"\d\d?[.-]", written[0]))
+    # Only slashes can be American; with dots or dashes the day comes first.
+    day_first = bool(re.match(r"\d\d?[./-]" if day_first else r"\d\d?[.-]", written[0]))
     try:
-        parsed: date = date_parser.parse(written[0], dayfirst=day_first, default=datetime.min).date()  # noqa: DTZ901
+        parsed: date = _date_parser().parse(written[0], dayfirst=day_first).date()
     except (ValueError, OverflowError):
         return None
     return parsed.isoformat()
+
+
+@cache
+def _date_parser() -> date_parser.parser:
+    class Words(date_parser.parserinfo):
+        MONTHS = [tuple(names) for names in seeds("words")["months"]]  # noqa: RUF012
+        JUMP = [*date_parser.parserinfo.JUMP, "de"]  # noqa: RUF012
+
+    return date_parser.parser(Words())

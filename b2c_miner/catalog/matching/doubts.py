@@ -1,23 +1,23 @@
 """Signs of another variant or model that fall short of a contradiction. They leave a pair to the administrator."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from rapidfuzz import fuzz
 
-from b2c_miner.catalog.matching.profile import Profile
+from b2c_miner.catalog.matching.profile import Profile, price_ratio
 from b2c_miner.catalog.matching.variants import share_a_code
 from b2c_miner.catalog.seeds import seeds
+from b2c_miner.catalog.segments import expected_fields
 from b2c_miner.catalog.vocabulary import Kind
 
+ALIKE_PRICES = 0.6
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4"}
 
 
 def doubts(left: Profile, right: Profile) -> Iterator[str]:
-    if _is_the_only_pack(left, right) or _is_the_only_pack(right, left):
-        yield "only one is a pack"
-    if _is_an_accessory(left, right) or _is_an_accessory(right, left):
-        yield "one is made for the other"
+    yield from _additions(left, right)
+    yield from _additions(right, left)
     if left.colours and right.colours and left.colours != right.colours and _differ_only_in_colour(left, right):
         yield "one has a further colour"
     if left.brand and right.brand and left.brand != right.brand and left.words.isdisjoint(right.words):
@@ -32,6 +32,37 @@ def doubts(left: Profile, right: Profile) -> Iterator[str]:
         yield "the model numbers differ"
     if _names_another_brand(left, right) and _names_another_brand(right, left):
         yield "the brands differ"
+
+
+def _additions(one: Profile, other: Profile) -> Iterator[str]:
+    """What one says that makes it another thing than the other, even where they share a code."""
+    if _is_the_only_pack(one, other):
+        yield "only one is a pack"
+    if _is_an_accessory(one, other):
+        yield "one is made for the other"
+    if (word := accessory_word(one, other)) and _is_the_main_thing(other, one):
+        yield f'only one says "{word}"'
+    if word := _suffixed(one, other):
+        yield f'only one is "{word}"'
+
+
+def accessory_word(one: Profile, other: Profile) -> str | None:
+    """A word such as "Case", where the other has none like it. An accessory would not cost about the same."""
+    accessories = seeds("words")["accessories"]
+    if any(word in accessories for word in other.subject) or price_ratio(one, other) > ALIKE_PRICES:
+        return None
+    for word, following in zip_longest(one.subject, one.subject[1:], fillvalue=""):
+        # "Filter coffee" is coffee.
+        if word in accessories and word not in other.haystack and not one.vocabulary.kind_of(following):
+            return word
+    return None
+
+
+def _is_the_main_thing(one: Profile, accessory: Profile) -> bool:
+    """It says what it is, or the accessory's title is just its name and more."""
+    if "type" in one.values or "storage" in one.values:
+        return bool(expected_fields(one.values.get("type"))) or one.words <= accessory.words
+    return one.words <= accessory.words and not share_a_code(one, accessory)
 
 
 def _is_the_only_pack(one: Profile, other: Profile) -> bool:
@@ -49,6 +80,17 @@ def _is_an_accessory(one: Profile, other: Profile) -> bool:
     return len(itself - other.all_words) >= len(itself) / 2 and len(purpose & other.words) > len(itself & other.words)
 
 
+def _suffixed(one: Profile, other: Profile) -> str | None:
+    """The "265s" of "Runner 265S" beside "Runner 265"."""
+    for before, number, suffix in zip(one.name_atoms, one.name_atoms[1:], one.name_atoms[2:], strict=False):
+        word = number + suffix
+        is_suffixed = number.isdigit() and len(suffix) <= 2 and word in one.words and word not in other.haystack
+        is_bare = number in other.words and (before, number) in pairwise(other.name_atoms)
+        if is_suffixed and is_bare and suffix not in (*seeds("words")["pieces"], *seeds("words")["portions"]):
+            return word
+    return None
+
+
 def _differ_only_in_colour(left: Profile, right: Profile) -> bool:
     return left.words ^ right.words <= {colour.lower() for colour in left.colours | right.colours}
 
@@ -59,7 +101,8 @@ def _swapped(left: Profile, right: Profile) -> list[str]:
     if len(ours) != 1 or len(theirs) != 1 or ours <= right.description_words or theirs <= left.description_words:
         return []
     [one], [other] = ours, theirs
-    if _is_respelt(one, other, left) or left.atoms == right.atoms:
+    is_one_count = one.isdigit() != other.isdigit() and left.values.get("pack", 0) == right.values.get("pack")
+    if _is_respelt(one, other, left) or left.atoms == right.atoms or is_one_count:
         return []
     if left.quantities != right.quantities and not one.isalpha():
         return []

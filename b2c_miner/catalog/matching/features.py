@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel, JaroWinkler, Prefix
 
 from b2c_miner.catalog.matching.doubts import doubts
-from b2c_miner.catalog.matching.profile import Profile
+from b2c_miner.catalog.matching.profile import Profile, price_ratio
 from b2c_miner.catalog.matching.variants import conflicts
 from b2c_miner.catalog.values import agree
 
@@ -218,7 +218,6 @@ def _facts(left: Profile, right: Profile) -> Features:
 
 
 def _prices(left: Profile, right: Profile) -> Features:
-    prices = sorted(float(price) for price in (left.record.price, right.record.price) if price and price > 0)
-    if len(prices) < 2 or left.record.currency != right.record.currency:
-        return {"price_ratio": UNKNOWN, "price": UNKNOWN}
-    return {"price_ratio": prices[0] / prices[1], "price": prices[0]}
+    ratio = price_ratio(left, right)
+    lower = min(left.record.price or 0, right.record.price or 0)
+    return {"price_ratio": ratio or UNKNOWN, "price": float(lower) if ratio else UNKNOWN}

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import takewhile
 from typing import Self
 
 from b2c_miner.catalog.seeds import seeds
@@ -26,6 +27,7 @@ _ATOM = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _CHUNK = re.compile(r"[^\W_]+(?:[-/.#][^\W_]+)*")
 # A quotation mark after a size is an inch mark, unless another follows.
 _QUOTED = re.compile(r'"(.{12,}?)(?:",? ?"|(?<![\d\'])"(?= ))')
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)(?= (?:gen|ed))")
 _DIGIT = re.compile(r"\d")
 
 
@@ -71,8 +73,8 @@ class Profile:
     @cached_property
     def sequence(self) -> list[str]:
         """The title's words in order, with values such as colours in their preferred spelling."""
-        text = re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", plain(self.title))
-        return [self._preferred(word) for word in _WORD.findall(re.sub(r"(?<=\w)\+(?!\w)", " plus", text))]
+        text = re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", _ORDINAL.sub("", plain(self.title)))
+        return [self.preferred(word) for word in _WORD.findall(re.sub(r"(?<=\w)\+(?!\w)", " plus", text))]
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -123,14 +125,20 @@ class Profile:
         return _atoms(re.findall(rf"{_ATOM.pattern}|\|", plain(self._without_quantities)))
 
     @cached_property
+    def subject(self) -> list[str]:
+        """The title's words up to a bracket, a "with" or a "for", after which it speaks of other things."""
+        words = [singular(word) for word in fold(self.title.partition("(")[0]).split()]
+        return words[:1] + list(takewhile(lambda word: word not in seeds("words")["asides"], words[1:]))
+
+    @cached_property
     def description_words(self) -> frozenset[str]:
-        return frozenset(map(self._preferred, _WORD.findall(plain(self._description))))
+        return frozenset(map(self.preferred, _WORD.findall(plain(self._description))))
 
     @cached_property
     def all_words(self) -> frozenset[str]:
         """Of the title, and of everything else that the record states."""
         stated = " ".join(f"{value:g}" if isinstance(value, float) else str(value) for value in self._named_values)
-        extra = map(self._preferred, _WORD.findall(plain(f"{self.record.brand or ''} {stated}")))
+        extra = map(self.preferred, _WORD.findall(plain(f"{self.record.brand or ''} {stated}")))
         return self.words | self.atoms | self.description_words | frozenset(extra)
 
     @cached_property
@@ -183,12 +191,18 @@ class Profile:
         fields = seeds("fields")
         return [value for name, value in self.values.items() if name in NAMING or "title" in fields.get(name, ())]
 
-    def _preferred(self, word: str) -> str:
+    def preferred(self, word: str) -> str:
         for field, value in self.vocabulary.terms.get(word, ()):
             is_synonym = field != "type" or self.vocabulary.canonical(Kind.CATEGORY, word)
-            if is_synonym and (preferred := fold(value)).isalpha():
-                return singular(preferred)
+            if is_synonym and (spelling := fold(value)).isalpha():
+                return singular(spelling)
         return singular(word) if word.isalpha() else word
+
+
+def price_ratio(left: Profile, right: Profile) -> float:
+    """The lower price over the higher, or 0 where the two cannot be compared."""
+    prices = sorted(price for price in (left.record.price, right.record.price) if price and price > 0)
+    return float(prices[0] / prices[1]) if len(prices) == 2 and left.record.currency == right.record.currency else 0.0
 
 
 def _atoms(pieces: list[str]) -> list[str]:

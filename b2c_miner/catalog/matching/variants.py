@@ -1,5 +1,6 @@
 """Differences that keep two records apart however alike the rest of their wording is."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -72,6 +73,9 @@ def _chip_words(text: str) -> set[str]:
 
 def _unmatched(ours: list[float], theirs: list[float], family: str) -> bool:
     def meet(one: float, other: float) -> bool:
+        # 450 g and 460 g are two packs. Only an amount that was converted from ounces or the like needs leeway.
+        if family in ("kg", "l") and all(float(f"{amount:.3g}") == amount for amount in (one, other)):
+            return math.isclose(one, other, rel_tol=0.005)
         return agree(one, other) or (family == "cm" and _cut_short(round(one / 2.54, 2), round(other / 2.54, 2)))
 
     return any(not any(meet(one, other) for other in theirs) for one in ours)

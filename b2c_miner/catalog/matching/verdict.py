@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from b2c_miner.catalog.matching.cautions import cautions
 from b2c_miner.catalog.matching.doubts import doubts
 from b2c_miner.catalog.matching.model import Model, shipped_model
-from b2c_miner.catalog.matching.profile import Profile
+from b2c_miner.catalog.matching.profile import Profile, price_ratio
 from b2c_miner.catalog.matching.variants import conflicts, share_a_code
 from b2c_miner.record import PRODUCT
 
@@ -16,8 +17,6 @@ BY_WORDING = 0.98
 MERGE = 0.75
 """A wrong merge is worse than a missed one, so a merge takes more than even odds."""
 UNSURE = 0.6
-LEAST_WORDS = 5
-"""Without a brand or a code, two shops' "Blue mug" need not be one mug."""
 DOUBTFUL = 0.45
 REVIEW = 0.4
 DIFFERENT = 0.02
@@ -59,8 +58,7 @@ def by_rules(left: Profile, right: Profile) -> Verdict | None:
 
 
 def by_wording(left: Profile, right: Profile, model: Model | None = None) -> Verdict:
-    shared = left.atoms & right.atoms
-    if not shared and not (left.trigrams & right.trigrams or share_a_code(left, right)):
+    if not (left.atoms & right.atoms or left.trigrams & right.trigrams or share_a_code(left, right)):
         return Verdict(DIFFERENT, "nothing in common")
     if left.atoms == right.atoms and not _details_differ(left, right):
         probability = BY_TITLE
@@ -68,20 +66,9 @@ def by_wording(left: Profile, right: Profile, model: Model | None = None) -> Ver
         probability = min((model or shipped_model()).probability(left, right), BY_WORDING)
     if probability > DOUBTFUL and (doubt := next(doubts(left.name, right.name), None)):
         return Verdict(DOUBTFUL, f"similar wording, but {doubt}")
-    if probability > UNSURE and _have_rival_mpns(left, right):
-        return Verdict(UNSURE, "similar wording, but the part numbers differ")
-    if probability > UNSURE and len(shared) < LEAST_WORDS and not _share_a_name(left, right):
-        return Verdict(UNSURE, "similar wording, but too little of it")
+    if probability > UNSURE and (caution := next(cautions(left, right), None)):
+        return Verdict(UNSURE, f"similar wording, but {caution}")
     return Verdict(probability, "similar wording")
-
-
-def _have_rival_mpns(left: Profile, right: Profile) -> bool:
-    return left.mpn not in right.haystack and right.mpn not in left.haystack
-
-
-def _share_a_name(left: Profile, right: Profile) -> bool:
-    is_one_brand = any(one.brand and one.brand in other.haystack for one, other in ((left, right), (right, left)))
-    return is_one_brand or share_a_code(left, right)
 
 
 def _by_gtin(left: Profile, right: Profile) -> Verdict:
@@ -102,8 +89,7 @@ def _same_mpn(left: Profile, right: Profile) -> bool:
 
 def _details_differ(left: Profile, right: Profile) -> bool:
     """Equal titles may still be a machine and its spare part, or two models that only their part numbers tell."""
-    prices = sorted(price for price in (left.record.price, right.record.price) if price)
-    if len(prices) == 2 and left.record.currency == right.record.currency and prices[1] > 2 * prices[0]:
+    if 0 < price_ratio(left, right) < 0.5:
         return True
     stated = ((left.mpn, right.mpn), (left.brand, right.brand))
     return any(ours and theirs and ours != theirs for ours, theirs in stated)

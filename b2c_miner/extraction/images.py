@@ -1,17 +1,17 @@
 """The address of a picture, wherever a lazy loader keeps it."""
 
 import re
+from functools import lru_cache
 
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction.page import Page
 
 _PLACEHOLDER = re.compile(
-    r"(?:placeholder|blank|spacer|loading|loader|spinner|lazy|pixel|transparent|empty|1x1|dummy|preload|no[-_]?(?:image|photo))"
-    r"[\w.-]{0,12}\.(?:gif|png|svg)|(?:placeholder|no[-_]?(?:image|photo))[^/]*$"
-    r"|/(?:[a-z]|clear|px|dot|trans|gr[ae]y)\.gif",
-    re.IGNORECASE,
+    r"(?:placeholder|no[-_]?(?:image|photo))|^(?:[a-z]|clear|px|dot|trans|gr[ae]y)\.gif"
+    r"|(?:blank|spacer|load(?:ing|er)|spinner|lazy|pixel|transparent|empty|1x1|dummy|preload)[\w.-]{0,12}\.(?:gif|png|svg)"
 )
+_MAY_BE_PLACEHOLDER = re.compile(r"\.(?:gif|png|svg)|placeholder|no[-_]?[ip]").search
 _LAZY_ATTRIBUTE = re.compile(r"src|lazy|original|image|img|echo|url|thumb")
 _OTHER_PICTURE = re.compile(r"hover|alt|second|back|error|fallback|default|placeholder|zoom|swap|rollover|pin")
 _PICTURE_ADDRESS = re.compile(
@@ -67,6 +67,7 @@ def has_background(element: HtmlElement) -> bool:
     return any(name.startswith(("data-bg", "data-background")) or "url(" in value for name, value in element.items())
 
 
+@lru_cache(maxsize=1024)
 def _is_lazy_attribute(name: str) -> bool:
     return bool(_LAZY_ATTRIBUTE.search(name)) and not _OTHER_PICTURE.search(name)
 
@@ -76,6 +77,7 @@ def _looks_like_address(value: str) -> bool:
 
 
 def _real(page: Page, address: str) -> str | None:
-    if address.startswith("data:") or _PLACEHOLDER.search(address[-120:]):
+    name = address.rpartition("/")[2][-120:].lower()
+    if address.startswith("data:") or (_MAY_BE_PLACEHOLDER(name) and _PLACEHOLDER.search(name)):
         return None
     return page.absolute(address.replace("{width}", _WIDTH_TO_ASK_FOR))

@@ -6,9 +6,8 @@ from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
 from urllib.parse import urljoin
 
-from lxml.etree import ElementDefaultClassLookup
+from lxml.etree import ElementDefaultClassLookup, HTMLParser, fromstring
 from lxml.html import HtmlElement
-from parsel import Selector
 
 from b2c_miner.extraction.text import PageTooLargeError, RenderedText
 from b2c_miner.record import PRODUCT
@@ -18,7 +17,7 @@ __all__ = ["MAX_CHARACTERS", "Page", "PageTooLargeError", "per_page"]
 MAX_CHARACTERS = 30_000_000
 
 _PLAIN_URL = re.compile(r"https?://[\w.:-]+(?:[/?][^\t\r\n]*)?")
-_ORIGIN = re.compile(r"https?://[^/?#]+")
+_ORIGIN = re.compile(r"(https?:)//[^/?#]+")
 
 _ONE_CLASS = ElementDefaultClassLookup(element=HtmlElement)
 
@@ -97,9 +96,11 @@ class Page:
         # urljoin costs more than the rest of reading a tile, and most links need none of its work.
         if _PLAIN_URL.fullmatch(href):
             return href
-        is_plain_path = href[0] == "/" and href[1:2] != "/" and "/." not in href and href.isprintable()
-        if is_plain_path and (origin := _ORIGIN.match(self.base_url)):
-            return origin[0] + href
+        if href[0] == "/" and "/." not in href and href.isprintable() and (origin := _ORIGIN.match(self.base_url)):
+            if href[1:2] != "/":
+                return origin[0] + href
+            if _PLAIN_URL.fullmatch(url := origin[1] + href):
+                return url
         return _join(self.base_url, href)
 
 
@@ -116,13 +117,12 @@ def per_page(analyse: Callable[[Page], T]) -> Callable[[Page], T]:
 
 
 def _parse(html: str) -> HtmlElement:
-    try:
-        root: HtmlElement = Selector(text=html, type="html").root
-    except UnicodeEncodeError:  # a lone surrogate
-        root = Selector(text=html.encode(errors="replace").decode(), type="html").root
+    parser = HTMLParser(encoding="utf-8", huge_tree=True)
     # lxml.html picks each element's class in Python, which costs as much again as parsing the page.
-    if parser := root.getroottree().parser:
-        parser.set_element_class_lookup(_ONE_CLASS)
+    parser.set_element_class_lookup(_ONE_CLASS)
+    source = html.encode(errors="replace").replace(b"\0", b"")
+    parsed = fromstring(source, parser) if source else None
+    root = cast("HtmlElement", fromstring(b"<html/>", parser) if parsed is None else parsed)
     # libxml2 puts what follows </html> beside the root, where a browser shows it as part of the body.
     root.extend(list(root.itersiblings("*")))
     return root

@@ -94,20 +94,33 @@ def _named(page: Page) -> Iterator[_Control]:
     has_number = re.compile(rf"[=/_a-z-]{number}(?![\da-z])").search
     onward: dict[int, HtmlElement] = {}
     passed = offset_in(page.url) or 0
-    ranges = page.text.run_ranges
+    ranges, runs = page.text.run_ranges, page.text.runs
     for link in page.elements("a"):
         first, last = ranges.get(link, (0, 0))
-        if last - first > _MAX_RUNS or not _MAY_TURN_PAGE(href := link.get("href", "")) or not _is_brief(page, link):
+        if last - first > _MAX_RUNS:
+            continue
+        # Most links are a menu's. One that shows a word which is not known for "next" must say so in its markup.
+        is_worded = (
+            first < last and len(label := runs[last - 1]) > 2 and not label[-1].isdecimal() and label[0].isalpha()
+        )
+        if (is_worded and not _is_marked_as_next(link)) or not _is_brief(page, link):
+            continue
+        if not _MAY_TURN_PAGE(href := link.get("href", "")):
             continue
         yield from _signs_on(link)
         if has_number(href) and number_in(href) == number:
             yield _Control(link, 0, "links to a page")
         elif first == last and _is_in_pager(link):
             yield _Control(link, 0, "an icon")
-        elif first < last and page.text.runs[first][0].isdecimal() and (offset := offset_in(href) or 0) > passed:
+        elif first < last and runs[first][0].isdecimal() and (offset := offset_in(href) or 0) > passed:
             onward.setdefault(offset, link)
     if onward:
         yield _Control(onward[min(onward)], 1.5, "the nearest offset")
+
+
+def _is_marked_as_next(link: HtmlElement) -> bool:
+    parent = link.getparent()
+    return "ext" in f"{link.get('rel')} {link.get('class')} {parent is not None and parent.get('class')}"
 
 
 def _is_brief(page: Page, link: HtmlElement) -> bool:

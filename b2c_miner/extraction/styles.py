@@ -9,11 +9,11 @@ from lxml.html import HtmlElement
 from b2c_miner.extraction.page import Page, per_page
 
 STRUCK_TAGS = frozenset({"del", "s", "strike"})
-_STRUCK_CLASS = re.compile(r"strike|line-?through|crossed|barr[eé]\b|tachado|riscado|durchgestrichen", re.IGNORECASE)
+_STRUCK_CLASS = re.compile(r"strike|line-?through|crossed|barr[eé]\b|tachado|riscado|durchgestrichen")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDDEN_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden", "ng-hide", "invisible"})
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"\b(?:d-)?(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
-_FOR_SCREEN_READERS = re.compile(r"sr-?only|visually-?hidden|screen-?reader|off-?screen|show-for-sr", re.IGNORECASE)
+_FOR_SCREEN_READERS = re.compile(r"sr-?only|visually-?hidden|screen-?reader|off-?screen|show-for-sr")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SIMPLE_SELECTOR = re.compile(r"([a-z][a-z0-9]*)?((?:[.#][\w-]+)*)")
 _MAX_RULE_LENGTH = 2000
@@ -26,7 +26,7 @@ Compound = tuple[str | None, frozenset[str]]
 @lru_cache(maxsize=4096)
 def name_words(names: str) -> frozenset[str]:
     """The words of a class or id: "ProductCard__old-price" has product, card, old and price."""
-    return frozenset(part.lower() for part in _NAME_PARTS.findall(names))
+    return frozenset(map(str.lower, _NAME_PARTS.findall(names)))
 
 
 def is_hidden(page: Page, element: HtmlElement) -> bool:
@@ -58,13 +58,14 @@ def _class_hides(classes: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _class_is_for_screen_readers(classes: str) -> bool:
-    return bool(_FOR_SCREEN_READERS.search(classes))
+    return bool(_FOR_SCREEN_READERS.search(classes.lower()))
 
 
 @lru_cache(maxsize=4096)
 def _class_strikes(classes: str) -> bool:
     # A utility class with a colon applies only in some state: "hover:line-through".
-    return any(_STRUCK_CLASS.search(name) and ":" not in name and "no-" not in name for name in classes.split())
+    names = classes.split() if _STRUCK_CLASS.search(classes.lower()) else ()
+    return any(_STRUCK_CLASS.search(name.lower()) and ":" not in name and "no-" not in name for name in names)
 
 
 @per_page

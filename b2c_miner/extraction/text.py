@@ -4,6 +4,7 @@ It is the only pass over every element, so every other reader searches this stri
 """
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from operator import add
@@ -35,6 +36,7 @@ _FILED = (
 )  # fmt: skip
 # What stands inside the other unrendered elements is a picture's or a menu's own business.
 _MAY_HOLD_MARKUP = frozenset({"noscript", "template", "object", "iframe"})
+_NO_CHILDREN: Iterator[HtmlElement] = iter([])
 
 
 class PageTooLargeError(MinerError):
@@ -62,32 +64,35 @@ class RenderedText:
         runs, owners, ranges, by_tag = self.runs, self.owners, self.run_ranges, self.by_tag
         gaps: list[str] = []
         gap = BREAK
-        # The open element, the index of its first run, whether it is a block, and its unread children, last first.
-        parent, first, in_block, unread = root, 0, True, [root]
-        opened: list[tuple[HtmlElement, int, bool, list[HtmlElement]]] = []
-        while unread or opened:
-            if unread:
-                element = unread.pop()
+        # The open element, the index of its first run, whether it is a block, and its unread children.
+        parent, first, in_block, unread = root, 0, True, iter([root])
+        opened: list[tuple[HtmlElement, int, bool, Iterator[HtmlElement]]] = []
+        count = 0
+        while True:
+            # Each turn opens the next child or, when there is none, closes the parent.
+            for element in unread:
                 tag = element.tag
-                is_block = tag in BLOCKS
                 if tag in by_tag:
                     by_tag[tag].append(element)
                 if tag in _SKIPPED:
                     self._skip(element)
                     text = element.tail
-                else:
-                    opened.append((parent, first, in_block, unread))
-                    if len(opened) > MAX_DEPTH:
-                        raise PageTooLargeError(f"The page nests elements more than {MAX_DEPTH} deep.")
-                    parent, first, in_block, unread = element, len(runs), is_block, element.getchildren()
-                    unread.reverse()
-                    text = element.text
+                    break
+                opened.append((parent, first, in_block, unread))
+                parent, first, in_block = element, count, tag in BLOCKS
+                if len(opened) > MAX_DEPTH:
+                    raise PageTooLargeError(f"The page nests elements more than {MAX_DEPTH} deep.")
+                unread = iter(element.getchildren()) if len(element) else _NO_CHILDREN
+                gap = BREAK if in_block else gap
+                text = element.text
+                break
             else:
-                ranges[parent] = (first, len(runs))
-                text, is_block = parent.tail, in_block
+                if not opened:
+                    return [*gaps, BREAK]
+                ranges[parent] = (first, count)
+                gap = BREAK if in_block else gap
+                text = parent.tail
                 parent, first, in_block, unread = opened.pop()
-            if is_block:
-                gap = BREAK
             if not text:
                 continue
             if gap is TOUCH and text[0].isspace():
@@ -96,8 +101,8 @@ class RenderedText:
                 gaps.append(gap)
                 runs.append(" ".join(text.split()))
                 owners.append(parent)
+                count += 1
                 gap = SPACE if text[-1].isspace() else TOUCH
-        return [*gaps, BREAK]
 
     def _skip(self, unrendered: HtmlElement) -> None:
         if unrendered.tag in UNRENDERED:

@@ -22,7 +22,6 @@ _DECORATION = re.compile(
     r"|buttons?|btn|brands?|energy)(?![a-z])|\.svg"
 )
 _SECOND_PICTURE = re.compile(r"hover|second|(?<![a-z])(?:back|alt|rear)(?![a-z])")
-_MAX_LINKS = 30
 _MAX_PICTURES = 5
 _MIN_PIXELS = 48
 
@@ -45,11 +44,11 @@ def _marked_links(tile: Tile, title: Title | None) -> dict[str, float]:
     marks: dict[str, float] = defaultdict(float)
     span = tile.text.span
     title_at = title.cells[-1].start if title and title.cells else -1
-    for link in islice(tile.iter("a"), _MAX_LINKS):
+    pictured = set(tile.pictures.values())
+    for link in tile.links:
         if leads_on(href := link.get("href", "").strip()):
             start, end = span(link)
-            is_pictured = len(link) > 0 and next(link.iter("img"), None) is not None
-            marks[href] += 4 if start <= title_at < end else 1.5 if is_pictured else 1 if start == end else 0.5
+            marks[href] += 4 if start <= title_at < end else 1.5 if link in pictured else 1 if start == end else 0.5
     return marks
 
 
@@ -79,17 +78,17 @@ def read_pictures(
 
 def _marked_pictures(page: Page, tile: Tile, title: Title | None, href: str | None) -> dict[str, float]:
     marks: dict[str, float] = {}
-    images = list(islice(tile.iter("img", "amp-img"), 3 * _MAX_PICTURES)) or islice(tile.iter("source"), 2)
-    for position, image in enumerate(images):
+    images = tile.pictures or dict.fromkeys(islice(tile.iter("source"), 2))
+    for position, (image, link) in enumerate(images.items()):
         if (url := image_url(page, image)) and url not in marks:
-            marks[url] = _picture_mark(image, url, title.text if title else "", href) - 0.2 * position
+            marks[url] = _picture_mark(image, link, url, title.text if title else "", href) - 0.2 * position
             if marks[url] >= 2 or sum(mark > -1 for mark in marks.values()) == _MAX_PICTURES:
                 break
     return marks
 
 
-def _picture_mark(image: HtmlElement, url: str, title: str, href: str | None) -> float:
-    link, parent = next(image.iterancestors("a"), None), image.getparent()
+def _picture_mark(image: HtmlElement, link: HtmlElement | None, url: str, title: str, href: str | None) -> float:
+    parent = image.getparent()
     mark = 0.0 if link is None else 1.0 if link.get("href", "").strip() == href else -0.3
     alt = image.get("alt", "").lower()
     if title and len(alt) > 3 and (title[:20].lower() in alt or (alt in title.lower() and 2 * len(alt) > len(title))):

@@ -18,6 +18,7 @@ from b2c_miner.extraction.page import Page
 
 MAX_TILE_LENGTH = 6000
 _MIN_TILE_LENGTH = 6
+_MAX_PRICE_TAG = 30
 _MAX_SPAN = 24
 """The most siblings that one record is spread over."""
 _MAX_WRAPPERS = 8
@@ -59,7 +60,7 @@ class Blocks:
 
     def series(self) -> Iterator[list[HtmlElement]]:
         """Outer blocks come before those inside them."""
-        for elements in self.by_path.values():
+        for elements in filter(self._may_be_tiles, self.by_path.values()):
             series: list[HtmlElement] = []
             for element in filter(self._is_sized, elements):
                 if series and not self._continues(series[-1], element):
@@ -69,14 +70,26 @@ class Blocks:
             if series:
                 yield series
 
+    def _may_be_tiles(self, elements: list[HtmlElement]) -> bool:
+        """Not if each is all the text of its parent, which then stands for it, or if each is a mere price tag."""
+        ranges = self.page.text.run_ranges
+        if all(ranges[one] == ranges.get(parent) for one, parent in zip(elements, _parents(elements), strict=True)):
+            return False
+        return elements[0].tag == "tr" or any(map(self._is_more_than_a_tag, elements))
+
+    def _is_more_than_a_tag(self, element: HtmlElement) -> bool:
+        start, end = self.page.text.span(element)
+        return end - start > _MAX_PRICE_TAG or next(element.iter("a", "img", "picture"), None) is not None
+
     def _continues(self, one: HtmlElement, other: HtmlElement) -> bool:
         """Siblings do. Cousins do if their wrappers are alike, as the rows of one grid are."""
         text = self.page.text
         end, start = text.span(one)[1], text.span(other)[0]
         if 8 < start - end < _MAX_HEADING_LENGTH and self._announces_others(end, start):
             return False
-        pairs = zip(islice(one.iterancestors(), _MAX_WRAPPERS), other.iterancestors(), strict=False)
-        for left, right in pairs:
+        left, right = one, other
+        for _ in range(_MAX_WRAPPERS):
+            left, right = left.getparent(), right.getparent()  # type: ignore[assignment]  # paths meet at the root
             if left is right:
                 return True
             if left.get("class") == right.get("class"):

@@ -116,6 +116,8 @@ class Grid:
 
     def slot_of(self, element: HtmlElement) -> Slot:
         slots = self._slots
+        if element in slots:
+            return slots[element]
         unplaced = []
         node: HtmlElement | None = element
         while node is not None and node not in slots:

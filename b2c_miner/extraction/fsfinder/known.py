@@ -46,7 +46,7 @@ def _stock(page: Page, row: Row, title: list[Cell]) -> tuple[Availability, str] 
     said = [
         (state, cell)
         for cell in row.cells
-        if len(cell.text) <= _MAX_STOCK_LENGTH and (state := _state_in(cell.text)) and cell not in title
+        if len(cell.text) <= _MAX_STOCK_LENGTH and cell not in title and (state := _state_in(cell.text))
     ]
     for state, cell in said:
         is_doubtful = state is not Availability.IN_STOCK and cell.is_constant and bool(row.amounts)

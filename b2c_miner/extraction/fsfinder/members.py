@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean, median
 
 from b2c_miner.extraction.fsfinder.cells import Row
@@ -12,7 +13,7 @@ from b2c_miner.extraction.money import Prices
 _MOST = 0.7
 
 
-@dataclass(slots=True)
+@dataclass
 class Reading:
     row: Row
     title: Title
@@ -22,7 +23,7 @@ class Reading:
     likeness: float = 1.0
     """The share of the list's usual columns that the tile has."""
 
-    @property
+    @cached_property
     def columns(self) -> set[str]:
         return {cell.slot.kind for cell in self.row.cells if not cell.has_amount}
 

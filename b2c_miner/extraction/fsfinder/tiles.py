@@ -1,7 +1,8 @@
 """A tile: the part of a page that shows one record of a list."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from functools import cached_property
+from itertools import chain, islice
 
 from lxml.html import HtmlElement
 
@@ -10,11 +11,12 @@ from b2c_miner.extraction.money import Amount, amounts_between
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.text import RenderedText
 
+_MAX_LINKS = 30
+_MAX_PICTURES = 15
+
 
 class Tile:
     """Usually one element. A record may also span several siblings, or one column of several table rows."""
-
-    __slots__ = ("elements", "end", "run_ranges", "start", "text")
 
     def __init__(
         self, text: RenderedText, elements: Sequence[HtmlElement], run_ranges: Sequence[tuple[int, int]] = ()
@@ -33,6 +35,16 @@ class Tile:
         if len(self.elements) == 1:
             return self.elements[0].iter(*tags)
         return chain.from_iterable(element.iter(*tags) for element in self.elements)
+
+    @cached_property
+    def links(self) -> list[HtmlElement]:
+        return list(islice(self.iter("a"), _MAX_LINKS))
+
+    @cached_property
+    def pictures(self) -> dict[HtmlElement, HtmlElement | None]:
+        """Each with the link around it."""
+        images = islice(self.iter("img", "amp-img"), _MAX_PICTURES)
+        return {image: next(image.iterancestors("a"), None) for image in images}
 
     def amounts(self, page: Page) -> list[Amount]:
         starts = self.text.starts

@@ -67,8 +67,8 @@ def read_titles(grid: Grid) -> list[Title | None]:
 
 def _hints(row: Row) -> tuple[list[str], set[str]]:
     """What the tile's pictures and links call it, and the words of its addresses."""
-    links = list(islice(row.tile.iter("a"), 5))
-    written = [image.get("alt") for image in islice(row.tile.iter("img"), 4)]
+    links = row.tile.links[:5]
+    written = [image.get("alt") for image in islice(row.tile.pictures, 4)]
     written += [link.get("title") or link.get("aria-label") for link in links]
     names = [" ".join(name.split()) for name in dict.fromkeys(written) if name and 3 < len(name) <= _MAX_LENGTH]
     addresses = " ".join({link.get("href", "")[:200].partition("?")[0] for link in links})
@@ -105,8 +105,7 @@ def _marked(grid: Grid, row: Row, hints: tuple[list[str], set[str]], merits: dic
 
 
 def _pictured_addresses(row: Row) -> set[str]:
-    links = (next(image.iterancestors("a"), None) for image in islice(row.tile.iter("img"), 4))
-    return {_address(link) for link in links if link is not None}
+    return {_address(link) for link in islice(row.tile.pictures.values(), 4) if link is not None}
 
 
 def _address(link: HtmlElement) -> str:

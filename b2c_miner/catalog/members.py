@@ -32,3 +32,8 @@ class Member:
     @property
     def record(self) -> Record:
         return self.profile.record
+
+    @property
+    def condition(self) -> str:
+        """An offer that states none is new."""
+        return str(self.profile.values.get("condition", "new"))

@@ -36,10 +36,12 @@ class Product:
 
 def by_authority(members: Sequence[Member]) -> list[Member]:
     """The URL settles ties, so that the order of crawling does not."""
-    return sorted(
-        members,
-        key=lambda one: (not one.from_manufacturer, not one.from_page, -len(one.sources), one.record.url or "", one.id),
-    )
+
+    def rank(one: Member) -> tuple[bool, bool, bool, int, str, int]:
+        standing = (not one.from_manufacturer, one.condition != "new", not one.from_page)
+        return (*standing, -len(one.sources), one.record.url or "", one.id)
+
+    return sorted(members, key=rank)
 
 
 def compose(members: Sequence[Member]) -> Product:

@@ -1,11 +1,16 @@
 """The dictionaries in `data/catalog`, with the user's additions."""
 
+import re
 import tomllib
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from b2c_miner.config import data_files
 from b2c_miner.errors import MinerError
+
+TEXT_KEYS = ("label", "type", "unit", "pattern", "expected", "pint")
+FIELD_TYPES = ("text", "number", "boolean", "date")
 
 
 @cache
@@ -17,6 +22,8 @@ def seeds(topic: str) -> dict[str, Any]:
                 _extend(merged, tomllib.loads(file.read_text(encoding="utf-8-sig")))
             except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
                 raise MinerError(f"{file} is not valid TOML: {error}") from error
+            if fault := next(_misshapen(merged), None) or next(_faults(topic, merged), None):
+                raise MinerError(f"{file}: {fault}")
     return merged
 
 
@@ -29,3 +36,35 @@ def _extend(table: dict[str, Any], additions: dict[str, Any]) -> None:
             present.extend(addition)
         else:
             table[key] = addition
+
+
+def _misshapen(table: dict[str, Any]) -> Iterator[str]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _misshapen(value)
+        elif isinstance(value, str) and key not in TEXT_KEYS:
+            yield f'{key} must be a list, such as ["{value}"]'
+
+
+def _faults(topic: str, table: dict[str, Any]) -> Iterator[str]:
+    for name, entry in table.items() if topic not in ("brands", "words") else ():
+        if not isinstance(entry, dict):
+            yield f"{name} must be a table, headed [{name}]"
+        elif topic == "fields":
+            yield from (f"[{name}] {fault}" for fault in _faults_of_field(entry))
+        elif topic == "values" and name not in seeds("fields"):
+            yield f"[{name}] is no field. Add it to fields.toml"
+        elif topic == "units" and not (name in entry and all("pint" in unit for unit in entry.values())):
+            yield f'[{name}] must hold the unit {name}, and each of its units a definition: {{ pint = "meter" }}'
+
+
+def _faults_of_field(entry: dict[str, Any]) -> Iterator[str]:
+    if "unit" in entry and not any(entry["unit"] in family for family in seeds("units").values()):
+        yield f"has the unit {entry['unit']!r}, which units.toml lacks"
+    if "type" in entry and entry["type"] not in (("quantity",) if "unit" in entry else FIELD_TYPES):
+        yield f"needs either a unit or one of the types {', '.join(FIELD_TYPES)}"
+    for key in ("pattern", "expected"):
+        try:
+            re.compile(entry.get("title", {}).get(key, ""))
+        except re.error as error:
+            yield f"has a {key} that is no regular expression: {error}"

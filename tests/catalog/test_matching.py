@@ -97,6 +97,15 @@ def test_one_shops_listings_and_variants_are_not_joined_by_their_wording(market)
     assert market.groups() == ["a/1", "a/2", "b/1", "b/1"]
 
 
+@pytest.mark.parametrize("order", [(0, 1, 2), (1, 0, 2), (2, 1, 0)])
+def test_a_shop_that_sells_one_product_new_and_refurbished_does_not_split_it(market, order):
+    pages = [market.page("a/1", KETTLE), market.page("a/2", f"{KETTLE} (Renewed)"), market.page("b/1", KETTLE)]
+    for index in order:
+        market.store(pages[index])
+    assert market.groups() == ["a/1 a/2 b/1"]
+    assert (market.product("a/2").title, market.offer("a/2").specs["condition"]) == (KETTLE, "refurbished")
+
+
 def test_one_listing_in_two_currencies_is_one_product(market):
     market.sell("a/1", "Mug", price=Decimal(9), currency="EUR")
     market.sell("a/1", "Mug", price=Decimal(8), currency="GBP")

@@ -3,10 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from b2c_miner import Record
+from b2c_miner.catalog.seeds import seeds
 from b2c_miner.catalog.segments import Context, segment_title
 from b2c_miner.catalog.specs import describe
 from b2c_miner.catalog.units import parse_quantity
 from b2c_miner.catalog.vocabulary import Vocabulary
+from b2c_miner.errors import MinerError
 
 
 def values(**fields):
@@ -23,6 +25,19 @@ def values(**fields):
         ("Capacity", "1 TB", {"storage": 1000}),
         ("Capacity", "23 litres", {"capacity": 23}),
         ("Dimensions (H x W x D)", "262 x 452 x 355 mm", {"height": 26.2, "width": 45.2, "depth": 35.5}),
+        ("Maße (B/H/T)", "60/85/55 cm", {"width": 60, "height": 85, "depth": 55}),
+        ("Dimensions", "H: 85 cm, W: 60 cm, D: 55 cm", {"width": 60, "height": 85, "depth": 55}),
+        ("Dimensions", "85H x 60W x 55D cm", {"width": 60, "height": 85, "depth": 55}),
+        ("Габариты (ШхВхГ)", "60х85х55 см", {"width": 60, "height": 85, "depth": 55}),
+        ("L x l x H", "1.200 x 600 x 750 mm", {"depth": 120, "width": 60, "height": 75}),
+        ("Mileage", "58\u00a0400 km", {"mileage": 58400}),
+        ("Height", "5' 10\"", {"height": 177.8}),
+        ("RAM", "2x8GB", {"memory": 16}),
+        ("Pack size", "12", {"pack": 12}),
+        ("Pack size", "500 g", {"weight": 0.5}),
+        ("Contents", "6 x 0,33 l", {"volume": 0.33, "pack": 6}),
+        ("Weight", "0 kg", {}),
+        ("Erscheinungsdatum", "3. März 2024", {"release_date": "2024-03-03"}),
         ("Release date", "3 March 2024", {"release_date": "2024-03-03"}),
         ("Child lock", "Yes", {"child_lock": True}),
         ("Condition", "Pre-owned", {"condition": "used"}),
@@ -32,6 +47,20 @@ def values(**fields):
 )
 def test_attributes_become_typed_values_of_canonical_fields(label, text, expected):
     assert values(attributes={label: text}) == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "currency", "weight", "day"),
+    [
+        (None, "EUR", 1.25, "2024-04-03"),
+        (None, "USD", 1250, "2024-03-04"),
+        (None, "GBP", 1250, "2024-04-03"),
+        ("Anvil, 60.5 cm", "EUR", 1250, "2024-04-03"),
+    ],
+)
+def test_a_records_own_notation_settles_ambiguous_figures(title, currency, weight, day):
+    read = values(title=title, currency=currency, attributes={"Weight": "1,250 kg", "Release date": "03/04/2024"})
+    assert (read["weight"], read["release_date"]) == (weight, day)
 
 
 @pytest.mark.parametrize(
@@ -53,6 +82,10 @@ def test_attributes_become_typed_values_of_canonical_fields(label, text, expecte
             "Dalby",
             {"flavour": "Strawberry", "type": "Yogurt", "pack": 4, "weight": 0.125},
         ),
+        ("Dalby Earl Grey Tea 80 Bags 250g", "Dalby", {"type": "Tea", "pack": 80, "weight": 0.25}),
+        ("Acme Note 13 8+256GB Black", "Acme", {"model": "Note 13", "memory": 8, "storage": 256, "colour": "Black"}),
+        ("F&M Shirt White 3XL", "F&M", {"type": "Shirt", "colour": "White", "size": "3XL"}),
+        ("Fernway Jeans Blue 32W 34L", "Fernway", {"type": "Jeans", "colour": "Blue", "size": "32W 34L"}),
         (
             "Fernway Women's Merino Sweater Navy XL",
             "Fernway",
@@ -83,6 +116,26 @@ def test_a_sites_order_of_fields_settles_what_the_figures_cannot():
 def test_a_narrower_word_is_no_synonym():
     assert "pasta" not in Vocabulary.shipped().expand("spaghetti")
     assert "mercedes benz" in Vocabulary.shipped().expand("Benz")
+
+
+@pytest.mark.parametrize(
+    ("topic", "text", "cause"),
+    [
+        ("brands", 'names = "Brill"', "names must be a list"),
+        ("fields", '[torque]\nunit = "Nm"', "torque.*'Nm'"),
+        ("fields", '[torque]\ntype = "float"', "torque.*types"),
+        ("fields", '[torque]\ntitle = { pattern = "(" }', "torque.*regular expression"),
+        ("values", '[finish]\nMatt = ["matte"]', "finish.*no field"),
+        ("units", "[Nm]\nNm = {}", "Nm.*definition"),
+    ],
+)
+def test_a_faulty_addition_to_the_dictionaries_is_refused_with_its_cause(monkeypatch, tmp_path, topic, text, cause):
+    seeds("fields"), seeds("units")  # Cached before the faulty file can be seen.
+    (tmp_path / "data" / "catalog").mkdir(parents=True)
+    (tmp_path / "data" / "catalog" / f"{topic}.toml").write_text(text)
+    monkeypatch.setenv("B2C_MINER_HOME", str(tmp_path))
+    with pytest.raises(MinerError, match=f"{topic}.toml.*{cause}"):
+        seeds.__wrapped__(topic)
 
 
 @given(st.integers(1, 999), st.integers(0, 99), st.sampled_from(".,"), st.sampled_from(["kg", " kg", " Kilograms"]))

@@ -58,6 +58,11 @@ def test_pack_sizes_give_unit_prices_only_for_goods_sold_by_measure(market):
     assert packs == [(Decimal("1.98"), "l"), (None, None), (5, "item")]
 
 
+def test_the_weight_beside_a_count_of_portions_is_that_of_them_all(market):
+    market.sell("a/1", "Brill Tea 80 Bags 250g")
+    assert market.product("a/1").pack_amount == Decimal("0.25")
+
+
 def test_text_that_is_not_of_its_fields_type_is_kept_as_text(market):
     market.sell("a/1", "Aqua", attributes={"Weight": "light as a feather"})
     product = market.product("a/1")

@@ -4,6 +4,7 @@
 import pytest
 
 from b2c_miner import Record, match_probability
+from b2c_miner.catalog.matching.verdict import MERGE
 
 DIFFERENT = """
 Apple iPhone 15 128GB Black | Apple iPhone 15 256GB Black
@@ -62,6 +63,20 @@ Fernway Trail Jacket Black | Fernway Trail Jacket Black/Red
 Brill Eau de Parfum 50 ml | Brill Eau de Toilette 50 ml
 Star Drift (PS5) | Star Drift (PS4)
 Lego Technic 42151 Racing Car | Lego Technic 42154 Racing Car
+Samsung Galaxy A55 5G | Coque Samsung Galaxy A55 5G
+Sony WH-1000XM5 Headphones | Sony WH-1000XM5 Headphones Carrying Case
+Dyson V15 Detect Cordless Vacuum Cleaner | Dyson V15 Detect Replacement Filter
+Garmin Forerunner 265 Black | Garmin Forerunner 265S Laufuhr schwarz
+Canon PG-545 Black Ink Cartridge | Canon PG-545XL Black Ink Cartridge
+Xiaomi Redmi Note 13 Pro 8+256GB Black | Xiaomi Redmi Note 13 Pro 12+256GB Black
+Heinz Baked Beans 415g | Heinz Baked Beans 415g x 4
+Heinz Baked Beans 415g | 3x Heinz Baked Beans 415g
+Heinz Tomato Ketchup 460g | Heinz Tomato Ketchup 450g
+Heinz Tomato Ketchup 460g | Heinz Organic Tomato Ketchup 460g
+Philips Hue White E27 Lampe | Philips Hue White E27 Lampe Doppelpack
+Adidas Samba OG White EU 42 | Adidas Samba OG White EU 42 2/3
+Levi's 501 Original Jeans 32/32 | Levi's 501 Original Fit Jeans 34/32
+Michelin Primacy 4 205/55 R16 91V | Michelin Primacy 4 205/60 R16 92V
 """
 
 SAME = """
@@ -84,9 +99,19 @@ Barilla Spaghetti No. 5 500g | Barilla Pasta Spaghetti n.5 - 500 g
 Nike Air Max 90 Men's Shoes White Size 10 | Nike Mens Air Max 90 Trainers - White - Size 10
 Fernway Organic Cotton T-Shirt Navy M | Fernway T-Shirt, Organic Cotton, Navy, Medium
 Lego Technic 42151 Racing Car | LEGO 42151 Technic Racing Car Building Set
+Dyson V15 Detect Absolute Cordless Vacuum Cleaner | DYSON V15 Detect Absolute Akku-Staubsauger
+Philips Hue White E27 Smart Bulb 2 Pack | Philips Hue White E27 Smart Bulb, Twin Pack
+Seagate IronWolf 4TB NAS HDD ST4000VN006 | Seagate IronWolf ST4000VN006 4 To Disque dur interne 3,5"
 Brill Kettle | Brill Kettle
 Hand-thrown stoneware mug | Hand Thrown Stoneware Mug
 ブリル 電気ケトル 1.2L ホワイト | ブリル 電気ケトル 1.2L ホワイト
+"""
+
+LEFT_TO_REVIEW = """
+Arla Semi Skimmed Milk 2L | Arla Skimmed Milk 2L
+Lavazza Qualità Oro Coffee Beans 250g | Lavazza Qualità Oro Ground Coffee 250g
+Nintendo Switch OLED White | Nintendo Switch OLED White + Mario Kart 8
+Brother TN-2420 Toner Black | Compatible Brother TN-2420 Toner Black
 """
 
 
@@ -102,3 +127,8 @@ def test_variants_and_look_alikes_stay_apart(line):
 @pytest.mark.parametrize("line", SAME.strip().splitlines())
 def test_one_product_in_other_words_is_recognised(line):
     assert probability(line) >= 0.5
+
+
+@pytest.mark.parametrize("line", LEFT_TO_REVIEW.strip().splitlines())
+def test_a_word_that_may_make_another_product_prevents_a_merge(line):
+    assert probability(line) < MERGE

@@ -66,13 +66,18 @@ def title_keys(title: str, mpn: str = "") -> set[str]:
     return keys - {""}
 
 
+def sole_seller(offer: Member) -> int:
+    """Its site, which will not list the product a second time, unless this is not the new one."""
+    return offer.site_id if offer.condition == "new" else MANY_SITES
+
+
 def shortlist(postings: Iterable[Mapping[int, int]], site_id: int) -> list[int]:
     """The products with most rare keys in common. Those of this site alone are left out: a shop lists each once."""
     scores = defaultdict[int, float](float)
     for posting in filter(None, postings):
         weight = math.log(4 * LONGEST_POSTING / len(posting))
         for product_id, only_site in posting.items():
-            if only_site != site_id:
+            if only_site != site_id or only_site == MANY_SITES:
                 scores[product_id] += weight
     best = heapq.nlargest(MOST_CANDIDATES, scores, key=scores.__getitem__)
     return [product_id for product_id in best if scores[product_id] >= LEAST_SHARE_OF_BEST * scores[best[0]]]

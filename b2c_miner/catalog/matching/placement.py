@@ -110,7 +110,9 @@ def _by_rules(offer: Member, other: Member) -> Verdict | None:
         return verdict
     if offer.record.sku and (offer.record.sku, offer.profile.squashed) == (other.record.sku, other.profile.squashed):
         return verdict or Verdict(BY_MPN, "same shop, SKU and title")
-    return verdict or (None if offer.is_delisted or other.is_delisted else TWICE_IN_ONE_SHOP)
+    # A shop does list one product twice when it sells it both new and refurbished.
+    is_twice = offer.condition == other.condition and not offer.is_delisted and not other.is_delisted
+    return verdict or (TWICE_IN_ONE_SHOP if is_twice else None)
 
 
 def _are_compatible(one: Fit, other: Fit) -> bool:

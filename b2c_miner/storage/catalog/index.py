@@ -10,6 +10,7 @@ from b2c_miner.catalog.matching.keys import (
     code_keys,
     finalists,
     shortlist,
+    sole_seller,
     word_keys,
 )
 from b2c_miner.catalog.members import Member
@@ -39,7 +40,7 @@ class Index:
             self._titles = dict(cursor.fetchall())
 
     def shortlist(self, offer: Member) -> list[int]:
-        return shortlist((self._postings[key] or {} for key in self._words[offer]), offer.site_id)
+        return shortlist((self._postings[key] or {} for key in self._words[offer]), sole_seller(offer))
 
     def candidates(self, offer: Member) -> set[int]:
         found = {product_id for key in self._codes[offer] for product_id in self._postings[key] or ()}
@@ -47,10 +48,11 @@ class Index:
 
     def add(self, offer: Member, product_id: int) -> None:
         self._titles.setdefault(product_id, offer.profile.title)
+        site_id = sole_seller(offer)
         for key in self._keys(offer):
             posting = self._postings[key]
-            if posting is not None and posting.get(product_id) not in (offer.site_id, MANY_SITES):
-                posting[product_id] = MANY_SITES if product_id in posting else offer.site_id
+            if posting is not None and posting.get(product_id) not in (site_id, MANY_SITES):
+                posting[product_id] = MANY_SITES if product_id in posting else site_id
                 self._postings[key] = posting if len(posting) <= LONGEST_POSTING else None
                 self._changed.add(key)
 

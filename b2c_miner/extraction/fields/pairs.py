@@ -14,7 +14,7 @@ from b2c_miner.extraction.text import BREAK, RenderedText
 
 MAX_NAME, MAX_VALUE = 70, 1200
 _COLONS = (":", "：")
-_NAME_AND_VALUE = re.compile(r"[-•*·✔ ]*([^:：.!?]{2,40}?) ?(?:: |：)(.+)")
+_NAME_AND_VALUE = re.compile(r"[-•*·✔ ]*((?:[^:：.!?]|\.(?! [A-Z])){2,40}?) ?(?:: |：|(?<![\d ]):(?![/:)]))(.+)")
 _LEADERS = ("—", "–", "-", "…", "...")
 _EDGES = " :：\u200e\u200f\u200b"
 _CELLS = frozenset({"td", "th", "dt", "dd"})
@@ -22,6 +22,9 @@ _SMALL_HEADINGS = ("h3", "h4", "h5", "h6")
 _NO_NAMES = _CELLS | {"a", "button"}
 _has_digit = re.compile(r"\d").search
 _VALUE_AND_UNIT = re.compile(r"[\d.,x× -]+\|[^\d\s]{1,6}")
+_COUNTED = re.compile(
+    r"\d(?![A-Z]|[\d.,]{0,3} ?(?:mm|GHz)\b.)"
+)  # "2 reviews" is no name, unlike "5G" and "3.5 mm jack"
 _MAX_ICON_LABEL = 12
 _DASHED = re.compile(r"([^\d:.,!?]{3,25}) [-–—] (.{1,60})")
 _HINT = re.compile(r"tooltip|popover|hint|help", re.IGNORECASE)
@@ -49,7 +52,7 @@ Group = tuple[Shape, object]
 
 
 def pairs_on(page: Page, start: int, end: int) -> dict[Group, list[Pair]]:
-    """Between two offsets in the rendered text."""
+    """Tables and definition lists anywhere, and the looser shapes between two offsets in the rendered text."""
     text = page.text
     groups: dict[Group, list[Pair]] = {}
     for group, pair in (
@@ -57,7 +60,7 @@ def pairs_on(page: Page, start: int, end: int) -> dict[Group, list[Pair]]:
         *_listed_pairs(page),
         *_free_pairs(text, text.run_at(start), text.run_at(end)),
     ):
-        if start <= pair.start < end and 0 < len(pair.name) <= MAX_NAME and 0 < len(pair.value) <= MAX_VALUE:
+        if 0 < len(pair.name) <= MAX_NAME and 0 < len(pair.value) <= MAX_VALUE:
             groups.setdefault(group, []).append(pair)
     return groups
 
@@ -70,11 +73,13 @@ def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
         table = row.getparent()
         if not 0 < end - start <= MAX_NAME + MAX_VALUE or table is None or table.tag == "thead":
             continue
-        is_header = row is table[0] and row.find("td") is None
+        is_header = row is table[0] and row.find("td") is None and table.find("tr/td") is not None
         if not is_header and row.find(".//tr") is None:
             tables.setdefault(table, []).append(_cells(text, row))
     for table, rows in tables.items():
         group, is_doubled = (Shape.TABLE, _table_style(table)), _has_two_pairs_to_a_row(text, rows)
+        if len(rows) == 1 and len(heads := _column_heads(table)) == len(rows[0]) > 2:
+            rows[:] = map(list, zip(heads, rows[0], strict=True))
         for cells in rows:
             if len(cells) == 3 and _VALUE_AND_UNIT.fullmatch(f"{text.of(cells[1])}|{text.of(cells[2])}"):
                 yield group, _pair(text, cells[0], text.span(cells[1])[0], text.span(cells[2])[1])
@@ -82,6 +87,12 @@ def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
                 for name, value in zip(cells[::2], cells[1::2], strict=True):
                     pair = _pair(text, name, *text.span(value))
                     yield group, pair if pair.value else replace(pair, value=_icon_label(value))
+
+
+def _column_heads(part: HtmlElement) -> list[HtmlElement]:
+    """A table of one row has its names above the values."""
+    table = part if part.tag == "table" else next(part.iterancestors("table"), part)
+    return table.findall(".//th")
 
 
 def _cells(text: RenderedText, row: HtmlElement) -> list[HtmlElement]:
@@ -135,33 +146,37 @@ def _free_pairs(text: RenderedText, first: int, last: int) -> Iterator[tuple[Gro
         if cell.tag == "li" and (dashed := _DASHED.fullmatch(run)):
             yield (Shape.BOXES, cell.getparent()), Pair(dashed[1], dashed[2], cell, *text.span(cell))
             continue
-        if (
-            not 1 < len(run) <= MAX_NAME
-            or (run[0].isdigit() and not run[1].isupper())
-            or cell.tag in _NO_NAMES
-            or ranges[cell] != (index, index + 1)
-        ):
+        if not 1 < len(run) <= MAX_NAME or ranges[cell][0] != index or cell.tag in _NO_NAMES or _COUNTED.match(run):
             continue
         cell, row = _name_cell(text, index)
         if row is None or cell.tag in _NO_NAMES or text.starts[index] < taken.get(row, 0):
             continue
         if end := _end_of_value(text, cell, row):
             taken[row] = end
-            has_colon = run.endswith(_COLONS) or runs[ranges[cell][1]].startswith(_COLONS)
-            shape = Shape.COLON if has_colon else Shape.BOXES
             after = ranges[cell][1]
+            shape = Shape.COLON if _has_colon(text, after) else Shape.BOXES
             yield (shape, _style(cell)), _pair(text, cell, text.starts[after + (runs[after] in _LEADERS)], end)
 
 
 def _name_cell(text: RenderedText, index: int) -> tuple[HtmlElement, HtmlElement | None]:
-    """The largest element that holds only this run and its tooltip, and the element around that."""
+    """The largest element that holds only this run, its colon and its tooltip, and the element around that."""
     cell, end = text.owners[index], index + 1
-    for row in cell.iterancestors():
+    row: HtmlElement | None = cell
+    while row is not None:
         first, last = text.run_ranges[row]
-        if first != index or (last != end and not (last - end <= 2 and _is_hint(text.owners[end], row))):
-            return cell, row
-        cell, end = row, last
+        if first != index or (last != end and not _trails_a_name(text, row, end, last)):
+            return cell, None if row is cell else row
+        cell, end, row = row, last, row.getparent()
     return cell, None
+
+
+def _trails_a_name(text: RenderedText, row: HtmlElement, first: int, last: int) -> bool:
+    return last - first <= 2 and (text.runs[first:last] in ([":"], ["："]) or _is_hint(text.owners[first], row))
+
+
+def _has_colon(text: RenderedText, value: int) -> bool:
+    """Just before this run, or at its start."""
+    return text.runs[value - 1].endswith(_COLONS) or text.runs[value].startswith(_COLONS)
 
 
 def _is_hint(element: HtmlElement, within: HtmlElement) -> bool:
@@ -177,7 +192,7 @@ def _end_of_value(text: RenderedText, cell: HtmlElement, row: HtmlElement) -> in
     is_beside = value_first == after < value_last
     if first == name and last - after > 1 and text.runs[after] in _LEADERS:
         return text.starts[last]
-    if text.runs[name].endswith(_COLONS) or text.runs[after].startswith(_COLONS):
+    if _has_colon(text, after):
         if is_beside and cell.tag not in ("b", "strong") and text.runs[after] not in _COLONS:
             return text.starts[value_last]
         return min(text.string.find(BREAK, text.starts[after]), text.starts[last])
@@ -231,7 +246,7 @@ def _name(text: RenderedText, cell: HtmlElement) -> str:
         hints = (index for index in range(first + 1, min(last, first + 4)) if _is_hint(text.owners[index], cell))
         end = text.starts[next(hints, last)]
         end = text.starts[first + 1] if end - start > MAX_NAME else end
-    return text.between(start, end)
+    return text.between(start, end).removeprefix("? ")
 
 
 def _is_marked_as_name(text: RenderedText, cell: HtmlElement) -> bool:
@@ -241,7 +256,8 @@ def _is_marked_as_name(text: RenderedText, cell: HtmlElement) -> bool:
 def _style(cell: HtmlElement) -> object:
     """Rows of one style belong together, even when headings split them into several lists."""
     lineage = [cell, *islice(cell.iterancestors(), 3)]
-    names = lineage[1].get("class") or cell.get("class")
+    # Later classes tell rows apart: "row odd", "spec spec--weight".
+    names = (lineage[1].get("class") or cell.get("class") or "").strip().partition(" ")[0]
     return *(node.tag for node in lineage), names or lineage[: 4 if cell.tag == "dt" else 3][-1]
 
 

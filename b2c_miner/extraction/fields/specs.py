@@ -1,6 +1,7 @@
 """The product's specifications: the groups of names and values that look like them, and not like reviews or menus."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from itertools import islice
 
@@ -28,7 +29,8 @@ _OTHER_NAMES = frozenset({
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "summary", "button")
 _HAS_WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7ff]")
 _MEASURE = re.compile(
-    r"\d ?(?:[mck]?m|k?g|[mk]?w|m?l|v|[kmg]?hz|[mgt]b|mah|lbs?|oz|in|%|[мс]м|кг|вт)(?![^\W\d])", re.IGNORECASE
+    r"\d ?(?:[mck]?m|[km]?g|[mk]?w|m?l|v|[kmg]?hz|[mgt][bo]|mah|db|rpm|lbs?|oz|in(?:ch)?|[%°″]|[мс]м|кг|вт)(?![^\W\d])",
+    re.IGNORECASE,
 )
 
 
@@ -36,9 +38,14 @@ _MEASURE = re.compile(
 def spec_options(page: Page) -> list[Option[list[Pair]]]:
     layout = layout_of(page)
     options = []
-    for (shape, _), found in pairs_on(page, max(layout.start - 300, 0), layout.footer).items():
-        if len(found) > (shape is Shape.BOXES) and (pairs := [one for one in found if not layout.elsewhere(one.cell)]):
+    start = max(layout.start - 300, 0)
+    for (shape, _), found in pairs_on(page, start, layout.footer).items():
+        is_astray = not start <= found[-1].start < layout.footer
+        if len(found) <= (3 if is_astray else shape is Shape.BOXES):
+            continue
+        if pairs := [one for one in found if not layout.elsewhere(one.cell)]:
             options.append(_weighed(layout, shape, pairs))
+            options[-1].weigh(-1.5, "above the title or below the footer", is_astray)
     return options
 
 
@@ -46,8 +53,14 @@ def read_specs(page: Page) -> dict[str, Option[str]]:
     """Name as shown -> text as shown, in page order. Of two rows with one name, that of the better group is kept."""
     groups = chosen_specs(page)
     kept: dict[str, Pair] = {}
-    for pair in (pair for group in groups for pair in group.value if _is_spec(pair) and not _is_about_the_order(pair)):
-        kept.setdefault(pair.name.casefold(), pair)
+    starts: list[int] = []
+    for group in groups:
+        # A section's heading and its rows look like one more name and value.
+        own = [pair for pair in group.value if bisect_left(starts, pair.end) - bisect_left(starts, pair.start) < 2]
+        for pair in own:
+            if _is_spec(pair) and not _is_about_the_order(pair):
+                kept.setdefault(pair.name.casefold(), pair)
+        starts = sorted([*starts, *(pair.start for pair in own)])
     pairs = sorted(islice(kept.values(), _MAX_SPECS), key=lambda pair: pair.start)
     shown = {pair.name: Option(pair.value, VISIBLE, pair.value) for pair in pairs}
     return shown if len(shown) > 2 else _stated(page) | shown
@@ -86,12 +99,10 @@ def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pai
     names, close_names = names_of(pairs[0].cell, 6), names_of(pairs[0].cell, 4)
     familiar = share(lambda pair: words.pattern("product", "property").search(lower(pair.name)))
     option.weigh(_SHAPE_WEIGHTS[shape], f"laid out as {shape}")
-    option.weigh(min(len(pairs) - 2, 4) * 0.3, f"{len(pairs)} rows")
+    option.weigh(min(len(pairs) - 2, 6) * 0.3, f"{len(pairs)} rows")
     option.weigh(1.5, "named as specifications", _SPEC_NAME.search(" ".join(names)))
-    option.weigh(1.5, "under a heading for specifications", _is_headed(page, pairs[0], "specifications", 4))
-    option.weigh(
-        -2.0, "under a heading for reviews", shape is not Shape.TABLE and _is_headed(page, pairs[0], "reviews", 1)
-    )
+    option.weigh(1.8, "under a heading for specifications", _is_headed(page, pairs[0], "specifications", 4))
+    option.weigh(-2.0, "under a heading for reviews", shape is not Shape.TABLE and _follows_reviews(page, pairs[0]))
     option.weigh(min(4 * familiar, 1.5), "familiar names")
     option.weigh(min(3 * share(lambda pair: _MEASURE.search(pair.value[:40])), 0.8), "measures")
     option.weigh(-2.5, "named as something else", not close_names.isdisjoint(_OTHER_NAMES))
@@ -99,6 +110,7 @@ def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pai
     option.weigh(-4.0 * share(lambda pair: _is_priced(page, pair)), "amounts of money")
     option.weigh(-2.5 * share(lambda pair: len(pair.value) > 100), "prose")
     option.weigh(-2.5 * share(lambda pair: pair.name.count(" ") > 4 or "?" in pair.name), "long names or questions")
+    option.weigh(-2.0 * share(lambda pair: _is_in_a_link(page, pair)), "links for names")
     option.weigh(-1.5, "headings for names", pairs[0].cell.tag in _HEADINGS)
     option.weigh(
         -5.0 * (1 - len({pair.name for pair in pairs}) / len({(pair.name, pair.value) for pair in pairs})),
@@ -113,6 +125,18 @@ def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pai
 
 def _is_priced(page: Page, pair: Pair) -> bool:
     return any(amount.symbol for amount in money.amounts_between(page, pair.start, pair.end))
+
+
+def _is_in_a_link(page: Page, pair: Pair) -> bool:
+    link = next(page.text.element_at(pair.start).iterancestors("a"), None)
+    return link is not None and page.absolute(link.get("href")) is not None
+
+
+def _follows_reviews(page: Page, pair: Pair) -> bool:
+    """ "Reviews" is also the last of the tabs, and then the first tab's content follows it."""
+    above = page.text.element_at(max(pair.start - 1, 0))
+    is_tab = any(node.tag in ("a", "button", "li", "label") for node in (above, *islice(above.iterancestors(), 2)))
+    return not is_tab and _is_headed(page, pair, "reviews", 1)
 
 
 def _is_headed(page: Page, pair: Pair, topic: str, reach: int) -> bool:

@@ -1,6 +1,6 @@
 """Fit the matching model on the `train` pairs, and write `b2c_miner/data/catalog/matching.json`.
 
-    uv run --group training python -m training.matching FOLDER [--leave-one-out]
+    uv run --group training python -m training.matching FOLDER [--output FILE | --leave-one-out]
 
 FOLDER holds SET.train.jsonl.gz and SET.check.jsonl.gz. The check pairs are only scored, never fitted.
 """
@@ -143,7 +143,9 @@ def report(pairs: Sequence[Pair], models: dict[str, Model]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--leave-one-out", action="store_true", help="score each set with a model of the other sets")
+    aim = parser.add_mutually_exclusive_group()
+    aim.add_argument("--output", type=Path, default=OUTPUT, help="write the model here, not over the shipped one")
+    aim.add_argument("--leave-one-out", action="store_true", help="only score each set, with a model of the others")
     options = parser.parse_args()
     train, check = load(options.folder, "train"), load(options.folder, "check")
     sources = sorted({pair.source for pair in train})
@@ -152,7 +154,7 @@ def main() -> None:
         report(check, {source: Model.from_json(document) for source, document in documents.items()})
     else:
         document = fit(train)
-        OUTPUT.write_text(json.dumps(document, separators=(",", ":")) + "\n")
+        options.output.write_text(json.dumps(document, separators=(",", ":")) + "\n")
         report(check, dict.fromkeys(sources, Model.from_json(document)))
 
 

@@ -1,6 +1,7 @@
 """The address of a picture, wherever a lazy loader keeps it."""
 
 import re
+from collections.abc import Container, Iterator
 from functools import lru_cache
 
 from lxml.html import HtmlElement
@@ -15,7 +16,8 @@ _MAY_BE_PLACEHOLDER = re.compile(r"\.(?:gif|png|svg)|placeholder|no[-_]?[ip]").s
 _LAZY_ATTRIBUTE = re.compile(r"src|lazy|original|image|img|echo|url|thumb")
 _OTHER_PICTURE = re.compile(r"hover|alt|second|back|error|fallback|default|placeholder|zoom|swap|rollover|pin")
 _PICTURE_ADDRESS = re.compile(
-    r"""(?:https?:)?/[^\s'"(){}<>]{1,500}\.(?:jpe?g|png|webp|avif|gif)[^\s'"(){}<>]{0,500}""", re.IGNORECASE
+    r"""(?:https?:|(?<![\w.%-])[\w.%-]{0,40})/[^\s'"(){}<>]{1,500}\.(?:jpe?g|png|webp|avif|gif)[^\s'"(){}<>]{0,500}""",
+    re.IGNORECASE,
 )
 _BACKGROUND = re.compile(r"""url\(\s*['"]?([^'")]+)""")
 _BACKGROUND_ATTRIBUTES = (
@@ -32,26 +34,37 @@ _WIDTH_TO_ASK_FOR = "720"
 
 def image_url(page: Page, image: HtmlElement) -> str | None:
     """For an <img> or a <source>; None when it has only a placeholder."""
+    return next(image_urls(page, image), None)
+
+
+def image_urls(page: Page, image: HtmlElement) -> Iterator[str]:
+    """The likeliest first. Only a comparison with other pictures shows up a placeholder that has a plain name."""
     attributes = dict(image.items())
     lazy = [name for name in attributes if name not in ("src", "srcset") and _is_lazy_attribute(name)]
     for name in (*sorted(lazy, key=lambda name: ("set" in name, "src" not in name)), "src", "srcset"):
         value = attributes.get(name, "").strip()
-        if "set" in name:
-            value = value.partition(" ")[0].rstrip(",")
+        if value and "set" in name:
+            value = value.split(maxsplit=1)[0].rstrip(",")
         if (name == "src" or _looks_like_address(value)) and (url := _real(page, value)):
-            return url
+            yield url
     # libxml2 may take a <source> for the parent of what follows it.
     picture = next(image.iterancestors("picture"), None) if image.tag == "img" else None
-    if picture is not None:
-        return next((url for source in picture.iter("source") if (url := image_url(page, source))), None)
-    # A template binding may hold the address among other text.
-    bound = (
-        match[0]
-        for name, value in attributes.items()
-        if not _OTHER_PICTURE.search(name)
-        for match in _PICTURE_ADDRESS.finditer(value)
-    )
-    return next((url for address in bound if (url := _real(page, address))), None)
+    for source in () if picture is None else picture.iter("source"):
+        yield from image_urls(page, source)
+    yield from mentioned_urls(page, image, passed=("src", "srcset"))
+
+
+def mentioned_urls(page: Page, element: HtmlElement, passed: Container[str] = ()) -> Iterator[str]:
+    """The pictures that any element's attributes name, as a template binding does among other text."""
+    texts = [
+        value
+        for name, value in element.items()
+        if "/" in value and name not in passed and not _OTHER_PICTURE.search(name)
+    ]
+    if element.tag == "noscript":
+        texts.append(element.text or "")
+    addresses = (match[0].rstrip(",") for text in texts for match in _PICTURE_ADDRESS.finditer(text))
+    return filter(None, (_real(page, address) for address in addresses))
 
 
 def background_url(page: Page, element: HtmlElement) -> str | None:

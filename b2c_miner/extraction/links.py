@@ -1,10 +1,20 @@
 """Where a click on an element leads, whether it is a link or a script works it."""
 
 import re
+from itertools import islice
 
 from lxml.html import HtmlElement
 
-_ADDRESS_ATTRIBUTES = ("href", "data-href", "data-url", "data-link", "data-product-url", "data-next-url", "data-next")
+_ADDRESS_ATTRIBUTES = (
+    "href",
+    "data-href",
+    "data-url",
+    "data-link",
+    "data-product-url",
+    "data-next-url",
+    "data-next",
+    "data-next-page",
+)
 _ADDRESS_IN_SCRIPT = re.compile(r"""(?:location(?:\.href)?\s*=|(?:open|assign)\()\s*['"]([^'"]+)""")
 
 
@@ -12,8 +22,14 @@ def address_of(element: HtmlElement) -> str | None:
     """As written."""
     if address := next(filter(leads_on, map(element.get, _ADDRESS_ATTRIBUTES)), None):
         return address
-    match = _ADDRESS_IN_SCRIPT.search(element.get("onclick") or "")
+    match = _ADDRESS_IN_SCRIPT.search(element.get("onclick") or element.get("href") or "")
     return match[1] if match else None
+
+
+def control_around(element: HtmlElement) -> HtmlElement | None:
+    """The link or button that a click on the element works."""
+    nodes = (element, *islice(element.iterancestors(), 4))
+    return next((node for node in nodes if node.tag in ("a", "button")), None)
 
 
 def leads_on(href: str | None) -> bool:

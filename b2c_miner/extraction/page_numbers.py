@@ -22,9 +22,9 @@ def is_paged(href: str) -> bool:
     return number_in(href) is not None or bool(_OFFSET.search(href))
 
 
-def address_evidence(here: str, url: str) -> dict[str, float]:
-    """Reasons to think that `url` is the page after `here`, each with its weight."""
-    number, current = number_in(url), current_number(here)
+def address_evidence(here: str, current: int, url: str) -> dict[str, float]:
+    """Reasons to think that `url` is the page after `here`, whose number is `current`, each with its weight."""
+    number = number_in(url)
     if number == current + 1:
         evidence = {"its address has the next number": 3.0 if _stem(url) == _stem(here) else 2.0}
         return evidence | ({"nothing else in its address differs": 3.0} if _rest(url) == _rest(here) else {})
@@ -39,8 +39,15 @@ def address_evidence(here: str, url: str) -> dict[str, float]:
         return {"its address has a page or an offset": 2.0 if _stem(url) == _stem(here) else 1.0}
     if counts_on(here, url):
         return {"a number in its address is one higher": 2.0}
+    if _stem(url) == _stem(here) and _differs_by_a_number(here, url):
+        return {"only a number in its query is new": 1.5}
     is_related = _stem(url) == _stem(here) or any(map(str.isdecimal, url[-12:]))
     return {"the same path, or a number": 0.5} if is_related else {"another address": -1.5}
+
+
+def _differs_by_a_number(here: str, url: str) -> bool:
+    new = _rest(url) - _rest(here)
+    return len(new) == 1 and new.pop().partition("=")[2].isdecimal()
 
 
 def counts_on(here: str, url: str) -> bool:

@@ -9,18 +9,20 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
-from b2c_miner.extraction.links import address_of
+from b2c_miner.extraction.links import address_of, control_around
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.page_numbers import address_evidence, current_number, is_paged, number_in, offset_in, plain
+from b2c_miner.extraction.page_steps import Step, steps_on
 from b2c_miner.extraction.styles import name_words
 from b2c_miner.record import Candidate
 
 _ARROWS = frozenset({">", "›", "→", "❯", "▶", "►", "⟩", "〉", "＞", "⇒", "->", "▸"})
 _DOUBLE_ARROWS = frozenset({"»", ">>", "≫", "››"})
-_TRIMMED = " .…[]()|0123456789" + "".join(_ARROWS | _DOUBLE_ARROWS) + "«‹<←↓+"
+_TRIMMED = " .…[]()|" + "".join(_ARROWS | _DOUBLE_ARROWS) + "«‹<←↓+"
 _PAGER_NAMES = frozenset({"pagination", "pager", "paging", "pages", "paginator", "pagenav", "paginate", "pagenavi"})
 _RIGHTWARD = re.compile(r"(?:arrow|chevron|angle|caret)[-_]{0,2}(?:right|forward)|right[-_]?arrow", re.IGNORECASE)
 _MAY_TURN_PAGE = re.compile(r"\?|page|\d(?:\.html?|/)?$|_\d+_").search
+_WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 _MAX_LABEL = 32
 _MAX_RUNS = 3
 _MAX_CONTROLS = 200
@@ -45,14 +47,14 @@ def next_page_options(page: Page) -> list[Candidate]:
     options = _weighed(page, controls)
     if options and options[0].score >= _BEYOND_DOUBT and all(one.score < _ENOUGH for one in options[1:]):
         return options
-    return _weighed(page, [*controls, *islice(_named(page), _MAX_CONTROLS)])
+    return _weighed(page, [*controls, *islice(_named(page), _MAX_CONTROLS), *_in_menus(page)])
 
 
 def _weighed(page: Page, controls: list[_Control]) -> list[Candidate]:
     """Each kind of evidence counts once for an address, however many links give it."""
     evidence: dict[str, dict[str, float]] = defaultdict(dict)
     for element, mark, reason in controls:
-        url = page.absolute((address_of(element) or "").partition("#")[0])
+        url = page.absolute((address_of(element) or _value_of(element)).partition("#")[0])
         if url and plain(url) != plain(page.url) and not _is_disabled(element):
             evidence[url][reason] = max(mark, evidence[url].get(reason, 0))
             if _is_in_pager(element):
@@ -60,7 +62,7 @@ def _weighed(page: Page, controls: list[_Control]) -> list[Candidate]:
             elif element.tag == "button" and is_paged(url):
                 evidence[url]["a button that fetches a page"] = 1
     for url, reasons in evidence.items():
-        reasons.update(address_evidence(page.url, url))
+        reasons.update(address_evidence(page.url, _current(page), url))
     scores = {url: sum(reasons.values()) for url, reasons in evidence.items()}
     ranked = sorted(scores, key=lambda url: -scores[url])[:3]
     return [
@@ -85,13 +87,25 @@ def _shown_controls(page: Page) -> list[_Control]:
 
 def _declared(page: Page) -> Iterator[_Control]:
     for link in page.elements("link"):
-        if link.get("rel") == "next":
+        if _is_declared_next(link):
             yield _Control(link, 12 if is_paged(link.get("href", "")) else 3.5, "rel=next")
 
 
+def _is_declared_next(link: HtmlElement) -> bool:
+    return "next" in link.get("rel", "").lower().split()
+
+
+def _in_menus(page: Page) -> Iterator[_Control]:
+    """A <select> may hold the address of each page."""
+    for menu in page.elements("select")[:20]:
+        for option in menu[:_MAX_CONTROLS]:
+            if (option.text or "").strip() == str(_current(page) + 1) and is_paged(option.get("value", "")):
+                yield _Control(option, 0, "a choice of pages")
+
+
 def _named(page: Page) -> Iterator[_Control]:
-    number = current_number(page.url) + 1
-    has_number = re.compile(rf"[=/_a-z-]{number}(?![\da-z])").search
+    number = _current(page) + 1
+    has_number = re.compile(rf"{number}(?![\da-z])(?<=[=/_a-z-]{number})").search
     onward: dict[int, HtmlElement] = {}
     passed = offset_in(page.url) or 0
     ranges, runs = page.text.run_ranges, page.text.runs
@@ -99,13 +113,12 @@ def _named(page: Page) -> Iterator[_Control]:
         first, last = ranges.get(link, (0, 0))
         if last - first > _MAX_RUNS:
             continue
-        # Most links are a menu's. One that shows a word which is not known for "next" must say so in its markup.
-        is_worded = (
-            first < last and len(label := runs[last - 1]) > 2 and not label[-1].isdecimal() and label[0].isalpha()
-        )
-        if (is_worded and not _is_marked_as_next(link)) or not _is_brief(page, link):
+        href = link.get("href", "")
+        # Most links are a menu's. One that shows some word must have more to speak for it.
+        is_worded = first < last and runs[last - 1][0].isalpha() and not runs[last - 1][-1].isdecimal()
+        if is_worded and not has_number(href) and not _is_marked_as_next(link):
             continue
-        if not _MAY_TURN_PAGE(href := link.get("href", "")):
+        if not _MAY_TURN_PAGE(href) or not _is_brief(page, link):
             continue
         yield from _signs_on(link)
         if has_number(href) and number_in(href) == number:
@@ -129,15 +142,15 @@ def _is_brief(page: Page, link: HtmlElement) -> bool:
 
 
 def _signs_on(link: HtmlElement) -> Iterator[_Control]:
-    if link.get("rel") == "next":
+    if _is_declared_next(link):
         yield _Control(link, 3.5, "rel=next")
     icon = next(link.iterchildren("*"), link)
     label = link.get("aria-label") or link.get("title") or icon.get("alt") or icon.get("aria-label")
-    if label and _label(label) in words.words("lists", "next"):
+    if label and _label(label.partition(",")[0]) in words.words("lists", "next"):
         yield _Control(link, 2.5, "labelled as next")
     parent = link.getparent()
     names = f"{parent is not None and parent.get('class')} {link.get('class')} {link.get('id')}"
-    names += f" {icon.get('class')} {icon.get('src', '')[-30:]}"
+    names += f" {link.get('data-testid')} {icon.get('class')} {icon.get('src', '')[-30:]}"
     if "ext" in names and "next" in name_words(names):
         yield _Control(link, 1.5, "named as next")
     elif "ight" in names and _RIGHTWARD.search(names) and is_paged(link.get("href", "")):
@@ -145,8 +158,8 @@ def _signs_on(link: HtmlElement) -> Iterator[_Control]:
 
 
 def _label(text: str) -> str:
-    """ "Next 20 »" is "next"."""
-    return text.lower().strip(_TRIMMED)
+    """ "Next 20 »" is "next", and "Show 24 more" is "show more"."""
+    return text.lower().translate(_WITHOUT_DIGITS).strip(_TRIMMED).replace("  ", " ")
 
 
 def _worded(page: Page) -> Iterator[_Control]:
@@ -163,25 +176,40 @@ def _worded(page: Page) -> Iterator[_Control]:
         else:
             continue
         for index in islice(_indexes(text.runs, run), 10):
-            if (link := _control_around(text.owners[index])) is not None:
-                yield _Control(link, mark, reason)
+            link = control_around(owner := text.owners[index])
+            if link is not None or address_of(owner):
+                yield _Control(owner if link is None else link, mark, reason)
 
 
 def _numbered(page: Page) -> Iterator[_Control]:
-    """The number after the current one, in a row of numbers."""
-    runs, owners = page.text.runs, page.text.owners
-    current = current_number(page.url)
-    for number in dict.fromkeys((current + 1, current + 2)):
-        for index in islice(_indexes(runs, str(number)), _MAX_CONTROLS):
-            before = next(
-                (at for at in (index - 1, index - 2) if at >= 0 and runs[at].strip("[]| ") == str(number - 1)), None
-            )
-            if before is None or (link := _control_around(owners[index])) is None:
-                continue
-            if _is_current(owners[before]):
-                yield _Control(link, 2.5, "numbered after the current page")
-            elif number == current + 1:
-                yield _Control(link, 1.0, "numbered after the address's page")
+    for step in _onward_steps(page):
+        if step.is_from_current:
+            yield _Control(step.link, 2.5, "numbered after the current page")
+        else:
+            yield _Control(step.link, 1.0, "numbered after the address's page")
+
+
+@per_page
+def _onward_steps(page: Page) -> list[Step]:
+    """The number after the current one, which the row of numbers marks or the page's address gives."""
+    following = current_number(page.url) + 1
+    return [
+        step
+        for step in steps_on(page)
+        if step.number == following
+        or (step.is_from_current and (step.number in (None, following + 1) or is_paged(step.link.get("href", ""))))
+    ]
+
+
+@per_page
+def _current(page: Page) -> int:
+    """The page's number as addresses count. When its own has none, the pager may show a later page or count from 0."""
+    if number_in(page.url) is None:
+        for step in sorted(_onward_steps(page), key=lambda step: not step.is_from_current):
+            number = number_in(step.link.get("href", ""))
+            if step.number and number and step.number - number in (0, 1):
+                return number - 1
+    return current_number(page.url)
 
 
 def _indexes(runs: list[str], run: str) -> Iterator[int]:
@@ -193,20 +221,8 @@ def _indexes(runs: list[str], run: str) -> Iterator[int]:
         return
 
 
-def _is_current(element: HtmlElement) -> bool:
-    link = _control_around(element)
-    if link is None:
-        return True
-    nodes = (node for node in (element, link, link.getparent()) if node is not None)
-    return any(
-        node.get("aria-current") not in (None, "false")
-        or not name_words(node.get("class", "")).isdisjoint(("active", "current", "selected"))
-        for node in nodes
-    )
-
-
-def _control_around(element: HtmlElement) -> HtmlElement | None:
-    return next((node for node in (element, *islice(element.iterancestors(), 2)) if node.tag in ("a", "button")), None)
+def _value_of(element: HtmlElement) -> str:
+    return element.get("value", "") if element.tag == "option" else ""
 
 
 def _is_disabled(link: HtmlElement) -> bool:

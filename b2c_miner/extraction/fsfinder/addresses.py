@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Container
 from itertools import islice
 
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction.fsfinder.tiles import Tile
 from b2c_miner.extraction.fsfinder.titles import Title
-from b2c_miner.extraction.images import background_url, image_url
+from b2c_miner.extraction.images import background_url, image_urls, mentioned_urls
 from b2c_miner.extraction.links import leads_on
 from b2c_miner.extraction.page import Page
 
@@ -22,6 +23,8 @@ _DECORATION = re.compile(
     r"|buttons?|btn|brands?|energy)(?![a-z])|\.svg"
 )
 _SECOND_PICTURE = re.compile(r"hover|second|(?<![a-z])(?:back|alt|rear)(?![a-z])")
+_DRAWING = re.compile(r"\.(?:png|gif)\b")
+_MAX_ELEMENTS = 40
 _MAX_PICTURES = 5
 _MIN_PIXELS = 48
 
@@ -63,25 +66,36 @@ def _address_without_link(tile: Tile) -> str | None:
 def read_pictures(
     page: Page, tiles: list[Tile], titles: list[Title | None], links: list[str | None]
 ) -> list[str | None]:
-    marked = [_marked_pictures(page, *parts) for parts in zip(tiles, titles, links, strict=True)]
+    parts = list(zip(tiles, titles, links, strict=True))
+    marked = [_marked_pictures(page, *part) for part in parts]
     uses = Counter(url for marks in marked for url in marks)
+    shared = {url for url, count in uses.items() if count > 2 or count == len(tiles) > 1}
     chosen = []
-    for tile, marks in zip(tiles, marked, strict=True):
-        for url in marks:
-            marks[url] -= 0 if uses[url] == 1 else 1 + 2 * uses[url] / len(tiles)
-        best = max(marks, key=marks.__getitem__, default=None)
-        if best is None or marks[best] < -1:
-            best = _background(page, tile) or (best if best and marks[best] > -2.5 else None)
+    for part, marks in zip(parts, marked, strict=True):
+        # What many tiles show first is a placeholder, if it has another address behind it.
+        is_shared = bool(marks) and max(marks, key=marks.__getitem__) in shared
+        own = _marked_pictures(page, *part, avoided=shared) if is_shared else marks
+        for url in own:
+            own[url] -= 0 if uses[url] <= 1 else 1 + 2 * uses[url] / len(tiles)
+        best = max(own, key=own.__getitem__, default=None)
+        if best is None or own[best] < -1:
+            best = _drawn(page, part[0], uses) or (best if best and own[best] > -2.5 else None)
         chosen.append(best)
     return chosen
 
 
-def _marked_pictures(page: Page, tile: Tile, title: Title | None, href: str | None) -> dict[str, float]:
+def _marked_pictures(
+    page: Page, tile: Tile, title: Title | None, href: str | None, avoided: Container[str] = ()
+) -> dict[str, float]:
     marks: dict[str, float] = {}
     images = tile.pictures or dict.fromkeys(islice(tile.iter("source"), 2))
     for position, (image, link) in enumerate(images.items()):
-        if (url := image_url(page, image)) and url not in marks:
-            marks[url] = _picture_mark(image, link, url, title.text if title else "", href) - 0.2 * position
+        urls = image_urls(page, image)
+        url = next(urls, None)
+        if url and url in avoided:
+            url = next((other for other in urls if other not in avoided), url)
+        if url and url not in marks:
+            marks[url] = _picture_mark(image, link, url, title.text.lower() if title else "", href) - 0.2 * position
             if marks[url] >= 2 or sum(mark > -1 for mark in marks.values()) == _MAX_PICTURES:
                 break
     return marks
@@ -91,17 +105,23 @@ def _picture_mark(image: HtmlElement, link: HtmlElement | None, url: str, title:
     parent = image.getparent()
     mark = 0.0 if link is None else 1.0 if link.get("href", "").strip() == href else -0.3
     alt = image.get("alt", "").lower()
-    if title and len(alt) > 3 and (title[:20].lower() in alt or (alt in title.lower() and 2 * len(alt) > len(title))):
+    if title and len(alt) > 3 and (title[:20] in alt or (alt in title and 2 * len(alt) > len(title))):
         mark += 1.5
     names = f"{image.get('class', '')} {'' if parent is None else parent.get('class', '')}".lower()
-    if _DECORATION.search(names) or _DECORATION.search(url[-60:].lower()):
+    if _DECORATION.search(names) or any(word not in title for word in _DECORATION.findall(url[-60:].lower())):
         mark -= 2
+    if _DRAWING.search(url):
+        mark -= 0.3
     if _SECOND_PICTURE.search(image.get("class", "")):
         mark -= 0.5
     sizes = [int(size) for name in ("width", "height") if (size := image.get(name, "")[:5]).isdecimal()]
     return mark - 2.5 * (bool(sizes) and 1 < max(sizes) < _MIN_PIXELS)
 
 
-def _background(page: Page, tile: Tile) -> str | None:
-    drawn = (element for element in islice(tile.iter("div", "a", "span", "figure"), 25))
-    return next((url for element in drawn if (url := background_url(page, element))), None)
+def _drawn(page: Page, tile: Tile, passed: Container[str]) -> str | None:
+    """A background, or else a picture that a script is to load. `passed` are those of the tiles' <img> elements."""
+    elements = list(islice(tile.iter("*"), _MAX_ELEMENTS))
+    backgrounds = (background_url(page, element) for element in elements if element.tag != "img")
+    mentioned = (url for element in elements if element.tag != "img" for url in mentioned_urls(page, element))
+    plain = (url for url in mentioned if url not in passed and not _DECORATION.search(url[-60:].lower()))
+    return next(filter(None, backgrounds), None) or next(plain, None)

@@ -4,14 +4,14 @@ Only the ancestors of a seed (an amount, or a link for records with no price) ar
 path of tags, which holds when class names are hashed or absent, and which joins tiles across the rows of a grid.
 """
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from functools import partial
+from itertools import islice, pairwise, takewhile
+from operator import is_not
 
 from lxml.html import HtmlElement
 
-from b2c_miner.extraction import words
 from b2c_miner.extraction.fsfinder.tiles import Tile
 from b2c_miner.extraction.money import amounts_in
 from b2c_miner.extraction.page import Page
@@ -22,7 +22,6 @@ _MAX_PRICE_TAG = 30
 _MAX_SPAN = 24
 """The most siblings that one record is spread over."""
 _MAX_WRAPPERS = 8
-_MAX_HEADING_LENGTH = 160
 
 
 class Blocks:
@@ -33,7 +32,6 @@ class Blocks:
         """Those that hold a seed."""
         self._path_of = {page.root: 0}
         self._paths: dict[tuple[int, object], int] = {}
-        self._heading_starts = sorted(page.text.span(one)[0] for tag in ("h2", "h3") for one in page.elements(tag))
         counts = Counter(seeds)
         for seed in counts:
             self._file(seed)
@@ -85,8 +83,6 @@ class Blocks:
         """Siblings do. Cousins do if their wrappers are alike, as the rows of one grid are."""
         text = self.page.text
         end, start = text.span(one)[1], text.span(other)[0]
-        if 8 < start - end < _MAX_HEADING_LENGTH and self._announces_others(end, start):
-            return False
         left, right = one, other
         for _ in range(_MAX_WRAPPERS):
             left, right = left.getparent(), right.getparent()  # type: ignore[assignment]  # paths meet at the root
@@ -97,13 +93,6 @@ class Blocks:
             if not are_alike(one, other) or (start > end and not are_alike(left, right)):
                 return False
         return False
-
-    def _announces_others(self, start: int, end: int) -> bool:
-        text, headings = self.page.text, self._heading_starts
-        if bisect_left(headings, start) == bisect_left(headings, end):
-            return False
-        match = words.pattern("lists", "aside").search(text.lower, start, end)
-        return match is not None and text.element_at(match.start()).tag != "a"
 
     def completed(self, series: list[HtmlElement]) -> list[HtmlElement]:
         """With the tiles that have no seed (sold out, with no price) or a wrapper of their own (sponsored)."""
@@ -146,7 +135,7 @@ class Blocks:
     def spread_series(self) -> Iterator[list[Tile]]:
         """Records with no element of their own: each is a few siblings, in an order that repeats."""
         for parent, holders in self.children.items():
-            if len(holders) > 1 and len(parent) >= len(holders) + 2 and not all(map(_has_link, holders[:3])):
+            if len(holders) > 1 and len(parent) >= len(holders) + 2 and self._are_parts(holders):
                 children = list(parent.iterchildren("*"))
                 if len(segments := self._segments(children)) > 1:
                     yield [tile for segment in segments for tile in self._tiles_of(segment)]
@@ -154,6 +143,15 @@ class Blocks:
             is_short_table = parent.tag in ("table", "tbody") and 1 < len(parent) <= 5
             if is_short_table and len(tiles := self._tiles_of(list(parent.iterchildren("*")))) > 1:
                 yield tiles
+
+    def _are_parts(self, holders: list[HtmlElement]) -> bool:
+        """Siblings with a seed are not whole records if they lack a link, or have a linked one between each two."""
+        if not all(map(_has_link, holders[:3])):
+            return True
+        return len(holders) > 2 and all(
+            any(map(_has_link, takewhile(partial(is_not, other), one.itersiblings("*"))))
+            for one, other in pairwise(holders[:_MAX_SPAN])
+        )
 
     def _segments(self, children: list[HtmlElement]) -> list[list[HtmlElement]]:
         """Cut before each child of one kind: the earliest kind that gives the most pieces with a link and a seed."""

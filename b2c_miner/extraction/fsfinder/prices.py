@@ -7,12 +7,15 @@ from b2c_miner.extraction.fsfinder.cells import Cell, Row
 from b2c_miner.extraction.fsfinder.titles import Title
 from b2c_miner.extraction.money import Amount, Label, Prices, choose_prices, label_of
 from b2c_miner.extraction.money.choice import is_reduction, tax_rate
-from b2c_miner.extraction.money.labels import is_alternative, judge_after_name
+from b2c_miner.extraction.money.labels import is_alternative, is_stated_price, judge_after_name
 from b2c_miner.extraction.money.scan import is_named_as_price
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.styles import is_hidden, is_struck
+from b2c_miner.extraction.text import BREAK
 
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%|%\s?(\d\d?)")
+_QUANTITY = re.compile(r"\n\d{1,5}(?::| ?[-–] ?\d{1,5}:?)\s$")
+_MIN_CONDITION = 10
 _MAX_WORDING = 30
 _MAX_AMOUNTS = 12
 
@@ -44,8 +47,42 @@ def _plausible(page: Page, row: Row, title: Title | None) -> list[Amount]:
         for amount in inside
         if label_of(page, amount) is Label.PRICE
     ]
+    asides += _lesser_offers(page, amounts)
     rest = [amount for amount in amounts if amount not in asides]
     return rest if any(amount.symbol and label_of(page, amount) is Label.PRICE for amount in rest) else amounts
+
+
+def _lesser_offers(page: Page, amounts: list[Amount]) -> list[Amount]:
+    """Beside a plain price, a lower amount with conditions that we cannot read is no reduction."""
+    plain = [amount for amount in amounts if amount.symbol and label_of(page, amount) is Label.PRICE]
+    if len(plain) < 2:
+        return []
+    has_former = any(label_of(page, amount) is Label.WAS for amount in amounts)
+    if not has_former and _PERCENTAGE.search(page.text.string, plain[0].start - 8, plain[-1].end + 8):
+        return []
+    usual = next((amount for amount in plain if not _is_qualified(page, amount)), None)
+    if usual is None:
+        return plain[1:] if all(_is_for_a_quantity(page, amount) for amount in plain) else []
+    lower = (amount for amount in plain if amount.value < usual.value and not is_stated_price(page, amount))
+    return [amount for amount in lower if _is_qualified(page, amount)]
+
+
+def _is_qualified(page: Page, amount: Amount) -> bool:
+    """It is in brackets, for a quantity, or in a phrase: "(€2.92/pc)", "10-49 €5" or "Variants from €5"."""
+    text = page.text
+    if text.string[max(amount.start - 2, 0) : amount.start].rstrip().endswith(("(", "（")):
+        return True
+    first = text.run_at(amount.start)
+    own = text.runs[first]
+    # The words of a box that also holds the amount's element are about it. Those of a neighbour may not be.
+    if first and text.owners[first - 1] is amount.element.getparent() and text.string[text.starts[first] - 1] != BREAK:
+        own += text.runs[first - 1]
+    is_phrase = ":" not in own and sum(map(str.isalpha, own)) - len(amount.symbol or "") >= _MIN_CONDITION
+    return is_phrase or _is_for_a_quantity(page, amount)
+
+
+def _is_for_a_quantity(page: Page, amount: Amount) -> bool:
+    return bool(_QUANTITY.search(page.text.string, max(amount.start - 16, 0), amount.start))
 
 
 def _is_notice(cell: Cell, amounts: list[Amount]) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
@@ -11,11 +12,13 @@ from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
 from b2c_miner.extraction.fsfinder.blocks import Blocks, are_alike
+from b2c_miner.extraction.fsfinder.sections import Sections
 from b2c_miner.extraction.fsfinder.surroundings import Surroundings
 from b2c_miner.extraction.fsfinder.tables import table_headers
 from b2c_miner.extraction.fsfinder.tiles import Tile
 from b2c_miner.extraction.images import has_background
 from b2c_miner.extraction.links import leads_on
+from b2c_miner.extraction.money import amounts_between
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.text import lower
 
@@ -75,18 +78,10 @@ class _Glance(NamedTuple):
 
 def rank_structures(page: Page, blocks: Blocks, *, needs_pictures: bool) -> list[Structure]:
     """The best first."""
-    structures = []
-    for series in blocks.series():
-        quality = _quality([Tile(page.text, (one,)) for one in _sample(series)], needs_pictures=needs_pictures)
-        if series[0].tag == "tr" and len(series) > 1 and _is_price_list(page, series[0]):
-            quality = max(quality, _PRICE_LIST_QUALITY)
-        if quality >= _MIN_QUALITY:
-            structures.append(Structure([Tile(page.text, (one,)) for one in series], quality))
-    for tiles in blocks.spread_series():
-        quality = _quality(_sample(tiles), needs_pictures=needs_pictures)
-        if quality >= _MIN_QUALITY:
-            structures.append(Structure(tiles, 0.9 * quality, is_spread=True))
-    finalists = _distinct(sorted(structures, key=_merit, reverse=True))
+    sections = Sections(page)
+    distinct = _distinct(sorted(_structures(page, blocks, needs_pictures=needs_pictures), key=_merit, reverse=True))
+    finalists = [part for one in distinct for part in _parts(one, sections, needs_pictures=needs_pictures)]
+    finalists = sorted(finalists, key=_merit, reverse=True)[:_FINALISTS]
     if not finalists:
         return []
     surroundings = Surroundings(page, [one.tiles for one in finalists if len(one.tiles) > 1 or one.quality == 1])
@@ -95,11 +90,53 @@ def rank_structures(page: Page, blocks: Blocks, *, needs_pictures: bool) -> list
             structure.standing *= factor
             structure.reasons.append(f"x{factor:.2f} {reason}")
     finalists.sort(key=lambda structure: -structure.score)
-    if not (best := finalists[0]).is_spread:
-        elements = blocks.completed([tile.root for tile in best.tiles])
-        best.added = len(elements) - len(best.tiles)
-        best.tiles = [Tile(page.text, (element,)) for element in elements]
+    if not finalists[0].is_spread:
+        _complete(finalists, blocks, sections)
     return finalists
+
+
+def _structures(page: Page, blocks: Blocks, *, needs_pictures: bool) -> Iterator[Structure]:
+    for series in blocks.series():
+        quality = _quality([Tile(page.text, (one,)) for one in _sample(series)], needs_pictures=needs_pictures)
+        if series[0].tag == "tr" and len(series) > 1 and _is_price_list(page, series[0]):
+            quality = max(quality, _PRICE_LIST_QUALITY)
+        if quality >= _MIN_QUALITY:
+            tiles = [Tile(page.text, (one,)) for one in series]
+            yield Structure(tiles, quality * (0.3 if _are_inside_records(page, tiles) else 1))
+    for tiles in blocks.spread_series():
+        quality = _quality(_sample(tiles), needs_pictures=needs_pictures)
+        if quality >= _MIN_QUALITY:
+            yield Structure(tiles, 0.95 * quality, is_spread=True)
+
+
+def _are_inside_records(page: Page, tiles: list[Tile]) -> bool:
+    """The colours or offers of each product stand in groups as the rows of a grid do, but with its price between."""
+    sample = tiles[:_MANY]
+    gaps = [
+        (one.end, other.start) for one, other in pairwise(sample) if one.root.getparent() is not other.root.getparent()
+    ]
+    return 1 < len(gaps) < len(sample) / 2 and all(amounts_between(page, *gap) for gap in gaps)
+
+
+def _parts(structure: Structure, sections: Sections, *, needs_pictures: bool) -> list[Structure]:
+    parts = [] if structure.is_spread else list(sections.split(structure.tiles))
+    if len(parts) < 2:
+        return [structure]
+    return [Structure(tiles, _quality(_sample(tiles), needs_pictures=needs_pictures)) for tiles in parts]
+
+
+def _complete(finalists: list[Structure], blocks: Blocks, sections: Sections) -> None:
+    """Give the first its tiles that have no seed, and the other finalists that are more of the same list."""
+    best = finalists[0]
+    parts = [best.tiles]
+    others = [one for one in finalists[1:] if not one.is_spread]
+    for other in sorted(others, key=lambda one: abs(one.tiles[0].start - best.tiles[0].start)):
+        if sections.goes_on(parts[-1], other.tiles) or sections.goes_on(other.tiles, parts[0]):
+            parts = sorted([*parts, other.tiles], key=lambda tiles: tiles[0].start)
+            finalists.remove(other)
+    elements = dict.fromkeys(element for tiles in parts for element in blocks.completed([one.root for one in tiles]))
+    best.added = len(elements) - sum(map(len, parts))
+    best.tiles = [Tile(blocks.page.text, (element,)) for element in elements]
 
 
 def _is_price_list(page: Page, row: HtmlElement) -> bool:
@@ -146,7 +183,7 @@ def _sample(members: list[T]) -> list[T]:
 
 def _quality(tiles: list[Tile], *, needs_pictures: bool) -> float:
     glances = [_glance(tile) for tile in tiles]
-    if len(tiles) >= _FEW and not glances[0].has_picture and all(map(_has_drawn_picture, tiles)):
+    if len(tiles) > 1 and not glances[0].has_picture and all(map(_has_drawn_picture, tiles)):
         glances = [glance._replace(has_picture=True) for glance in glances]
     uses = Counter(link for glance in glances for link in glance.links)
     variety = len({(glance.text, glance.links) for glance in glances}) / len(glances)

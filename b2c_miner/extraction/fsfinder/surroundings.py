@@ -33,13 +33,19 @@ _PLACE_OF_NAME = {
 # Such a class tells of the layout or state around the element, not of what the element is.
 _STATE_CLASS = re.compile(r"\S*(?:(?<![a-z])(?:has|with|no|is|enable|show|not)[-_]|[:\[])\S*")
 _LIST_ADDRESS = re.compile(
-    r"[/=_-](?:categor\w+|kategor\w+|collections?|search\w*|suche|recherche|busca\w*)(?:[/?&.]|$)|/c/"
-    r"|[?&](?:q|s|query|keywords?|search\w*|cpath|cat|category\w*|page)=",
+    r"[/=_-](?:categor\w+|kategor\w+|collections?|search\w*|suche|recherche|busca\w*|ricerca|zoeken|szukaj|arama)(?:[/?&.]|$)|/c/"
+    r"|[?&](?:q|s|query|keywords?|search\w*|cpath|cat|category\w*|page|sort\w*|orderby)=|/page/\d",
     re.IGNORECASE,
 )
 _PRODUCT_ADDRESS = re.compile(
     r"/(?:products?|p|dp|ip|itm|item)/(?!categor|search|\w*list)\w|(?:products?_?id|pid)=", re.IGNORECASE
 )
+# How the common platforms name the body of a category or a search.
+_LIST_TEMPLATES = frozenset({
+    "catalog-category-view", "catalogsearch-result-index", "template-collection", "template-search", "tax-product_cat",
+    "post-type-archive-product", "search-results", "page-category", "page-search", "is-ctl-listing", "is-ctl-search",
+    "is-ctl-navigation", "page-type-category", "type-category",
+})  # fmt: skip
 _COUNT = re.compile(r"\d{1,9}")
 _SHORT_SERIES = 8
 _CAROUSEL_LENGTH = 12
@@ -58,6 +64,10 @@ class Surroundings:
         if self.heading is not None:
             self.frame.update(self.heading.iterancestors())
         self.heading_start, self.heading_end = (0, 0) if self.heading is None else page.text.span(self.heading)
+        says_results = words.pattern("lists", "controls").search(page.text.lower, self.heading_start, self.heading_end)
+        self.is_called_a_list = _has_list_template(page) or (
+            bool(says_results) and not _PRODUCT_ADDRESS.search(page.url)
+        )
         starts = (tiles[0].start for tiles in series if len(tiles) > 1 and tiles[0].start >= self.heading_end)
         self.first_start = min(starts, default=len(page.text.string))
         self.list_ends = [tiles[-1].end for tiles in series if len(tiles) > _SHORT_SERIES]
@@ -93,6 +103,8 @@ class Surroundings:
             yield from self._beside_heading(start, end, has_controls=has_controls, has_pager=has_pager)
         if has_list_address(page):
             yield 1.5, "the address is that of a category or a search"
+        elif self.is_called_a_list:
+            yield 1.5, "the page calls itself a category or a search"
         elif _PRODUCT_ADDRESS.search(page.url):
             yield 0.7, "the address is that of a product"
 
@@ -103,7 +115,9 @@ class Surroundings:
             yield 0.6, "above the main heading"
         elif 0 <= start - self.heading_end <= _HEADING_REACH and start <= self.first_start:
             yield 1.3, "right under the main heading"
-        elif not has_controls and not has_pager and any(offset < start for offset in self.own_prices):
+        elif not (has_controls or has_pager or self.is_called_a_list) and any(
+            offset < start for offset in self.own_prices
+        ):
             yield 0.6, "below a heading that has a price of its own"
 
     def _places(self, tiles: list[Tile]) -> set[tuple[float, str]]:
@@ -115,7 +129,7 @@ class Surroundings:
             is_layout = end - start > half and (start < tiles[0].start or len(tiles) > _CAROUSEL_LENGTH)
             if element in self.frame or (is_layout and element.tag not in _PLACE_OF_TAG):
                 break
-            places.update(_places_of(element))
+            places.update(places_of(element))
         if _CAROUSEL in _places_named(tiles[0].root.get("class") or ""):
             places.add(_CAROUSEL)
         return places
@@ -145,8 +159,13 @@ def has_list_address(page: Page) -> bool:
 def expects_list(page: Page) -> bool:
     """A guess that costs nothing, from the page's address and its controls."""
     has_next = any(link.get("rel") == "next" for link in page.elements("link"))
-    has_controls = has_next or any(map(_sorts, page.elements("select")[:20]))
+    has_controls = has_next or _has_list_template(page) or any(map(_sorts, page.elements("select")[:20]))
     return has_list_address(page) or (has_controls and not _PRODUCT_ADDRESS.search(page.url))
+
+
+def _has_list_template(page: Page) -> bool:
+    bodies = page.root.iterchildren("body")
+    return any(_LIST_TEMPLATES.intersection(f"{body.get('class')} {body.get('id')}".split()) for body in bodies)
 
 
 def follows_list_controls(page: Page, start: int, floor: int = 0) -> bool:
@@ -169,7 +188,7 @@ def _sorts(menu: HtmlElement) -> bool:
     return "sort" in names or "order" in names.replace("border", "")
 
 
-def _places_of(element: HtmlElement) -> Iterator[tuple[float, str]]:
+def places_of(element: HtmlElement) -> Iterator[tuple[float, str]]:
     if place := _PLACE_OF_TAG.get(str(element.tag)):
         yield place
     for names in (element.get("class"), element.get("id"), str(element.tag)):

@@ -153,11 +153,16 @@ def _with_prefix(row: Row, winner: Cell, names: list[str], slug: set[str]) -> li
     before = row.cells[index - 1]
     if not index or len(winner.text) >= _SHORT or before.has_amount or not _is_part(before, winner):
         return [winner]
-    if _link_of(before) is not _link_of(winner):  # a link to the category or the brand's page
+    if _target(before) != _target(winner):  # a link to the category or the brand's page
         return [winner]
     found = set(_WORD.findall(before.text.lower()))
     is_confirmed = bool(found) and found <= slug.union(_WORD.findall(" ".join(names).lower()))
     return [before, winner] if is_confirmed else [winner]
+
+
+def _target(cell: Cell) -> str | None:
+    link = _link_of(cell)
+    return None if link is None else link.get("href", "")
 
 
 def _link_of(cell: Cell) -> HtmlElement | None:

@@ -61,7 +61,20 @@ def _likelihoods(page: Page) -> tuple[float, float]:
     shown = price.value.shown if price else None
     if as_detail >= _SURE_OF_DETAIL and not has_list_address(page) and not (shown and is_repeated(page, shown.element)):
         return 0.0, as_detail
-    return list_likelihood(page), 0.0 if _is_only_a_list(page, shown) else as_detail
+    if _is_only_a_list(page, shown):
+        return list_likelihood(page), 0.0
+    if as_detail >= _LIKELY and _is_an_afterthought(page, shown):
+        return 0.0, as_detail
+    return list_likelihood(page), as_detail
+
+
+def _is_an_afterthought(page: Page, price: Amount | None) -> bool:
+    """The list comes after an offer that is the page's own, with no pager or sort order to show that it matters."""
+    structure = main_structure(page)
+    if structure is None or price is None or has_list_address(page):
+        return False
+    is_minor = structure.likelihood < _SURE and not structure.is_placed_as_a_list
+    return is_minor and price.start < structure.tiles[0].start and not is_repeated(page, price.element)
 
 
 def _is_only_a_list(page: Page, price: Amount | None) -> bool:

@@ -136,7 +136,7 @@ def _further_afield(page: Page) -> Iterator[Option[str]]:
 def _presents_a_brand(element: HtmlElement) -> bool:
     if any(_BRAND_PATH.search(node.get("href", "").lower()) for node in (element, *element.iterancestors("a"))):
         return True
-    names = names_of(element, 1)
+    names = names_of(element, 2 if (above := element.getparent()) is not None and above.tag == "a" else 1)
     return not names.isdisjoint(_BRAND_NAMES) and names.isdisjoint(("navbar", "text", "bg", "color", "btn"))
 
 

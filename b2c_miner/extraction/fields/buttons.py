@@ -18,9 +18,12 @@ _BUY_NAME = re.compile(
     r"add[-_ ]?(?:to|2)?[-_ ]?(?:cart|basket|bag)|cart[-_/]add"
     r"|buy[-_]?(?:now|button|btn)|(?:btn|button)[-_]?(?:buy|cart)"
 )
+_OTHER_NAME = re.compile(r"wish|compare|qty|quantity|notif|registry")
+_QUANTITY_NAME = re.compile(r"qty|quant|amount|anzahl|menge", re.IGNORECASE)
 _BUTTON_NAME = re.compile(r"btn|button|cart|basket|buy", re.IGNORECASE)
 _DISABLED_CLASS = re.compile(r"(?:^|[\s_-])disabled(?:\s|$)")
 _MAX_LABEL = 45
+_MAX_NAMES = 600
 # Text this far from the title is no longer the offer.
 _BEFORE, _AFTER = 10_000, 10_000
 
@@ -49,7 +52,7 @@ def buy_buttons(page: Page) -> list[BuyButton]:
             is_disabled(element),
             _says_buy(label),
         )
-        for element, label in (dict(_controls(layout)) | dict(_worded(layout))).items()
+        for element, label in (dict(_controls(layout)) | dict(_worded(layout)) or dict(_named_links(layout))).items()
         if element in page.text.run_ranges and not layout.elsewhere(element)
     ]
     return sorted(buttons, key=lambda button: (button.hidden, -layout.nearness(button.offset)))
@@ -98,11 +101,29 @@ def _worded(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
                 yield control, run
 
 
+def _named_links(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
+    """For a page whose words for buying are not in our lists."""
+    text = layout.page.text
+    start, end = layout.offer_span(0, 2500)
+    for link in layout.page.elements("a"):
+        if start <= text.span(link)[0] <= end and _is_named_to_buy(link):
+            yield link, text.of(link)
+
+
 def _is_named_to_buy(control: HtmlElement) -> bool:
-    names = f"{control.get('name')} {control.get('id')} {control.get('class')} {control.get('src')}".lower()
-    if control.get("type") == "submit" and (form := next(control.iterancestors("form"), None)) is not None:
+    """By any attribute, or because it sends the form that holds the quantity."""
+    names = " ".join(control.values())[:_MAX_NAMES].lower()
+    form = next(control.iterancestors("form"), None) if control.get("type") in ("submit", "image") else None
+    if form is not None:
         names += form.get("action", "")
-    return bool(_BUY_NAME.search(names)) and not any(word in names for word in ("wish", "compare", "qty", "quantity"))
+    is_named = _BUY_NAME.search(names) or (form is not None and _asks_only_a_quantity(form))
+    return bool(is_named) and not _OTHER_NAME.search(names)
+
+
+def _asks_only_a_quantity(form: HtmlElement) -> bool:
+    shown = (field for field in form.iter("input", "button") if field.get("type") not in ("hidden", "button", "radio"))
+    fields = list(islice(shown, 3))
+    return len(fields) == 2 and bool(_QUANTITY_NAME.search(fields[0].get("name", "")))
 
 
 def _says_preorder(label: str) -> bool:

@@ -56,9 +56,16 @@ def _entry(page: Page, amount: Amount) -> HtmlElement | None:
     for level, node in enumerate(_lineage(amount, 8)):
         if node.tag in ("li", *_CONTROLS) or node.get("role") in ("radio", "option"):
             return node
+        if node.tag == "tr" and level <= 4 and node.find("td/input") is not None and _has_twin_row(node):
+            return node
         if 0 < level <= 2 and _is_led_by_a_quantity(page, node):
             return node
     return None
+
+
+def _has_twin_row(row: HtmlElement) -> bool:
+    """Each member of a grouped product has a row, with its own field for the quantity."""
+    return any(one is not None and one.find("td/input") is not None for one in (row.getprevious(), row.getnext()))
 
 
 def _quantity_row(page: Page, amount: Amount) -> HtmlElement | None:

@@ -1,20 +1,27 @@
 """How sure we are that a page is about one product."""
 
+import re
+
 from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields.availability import read_availability
 from b2c_miner.extraction.fields.buttons import buy_buttons
 from b2c_miner.extraction.fields.embedded import STATE
 from b2c_miner.extraction.fields.labelled import labelled
 from b2c_miner.extraction.fields.layout import Layout, layout_of
-from b2c_miner.extraction.fields.options import VISIBLE, Option, explain, probability
+from b2c_miner.extraction.fields.options import VISIBLE, Option, explain, probability, words_of
 from b2c_miner.extraction.fields.others import IN_A_TILE
 from b2c_miner.extraction.fields.price import read_price
 from b2c_miner.extraction.fields.stated import stated_on
-from b2c_miner.extraction.fields.title import read_title
+from b2c_miner.extraction.fields.title import Title, read_title
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.record import Availability, Candidate
 
 _FIRST_AMOUNTS = 6
+_PRODUCT_ADDRESS = re.compile(
+    r"/(?:p|dp|ip|itm|item|listing|produ[ckit]{1,2}t?[eoy]?|prodotto|urun)/(?!categor|search|\w*list)\w"
+    r"|[?&](?:products?_?id|pid|sku)=|[-_/]p[-_]?\d{4}",
+    re.IGNORECASE,
+)
 
 
 @per_page
@@ -38,10 +45,18 @@ def detail_evidence(page: Page) -> Candidate:
     evidence.weigh(2.2, "its price is given on request", not price and _is_priced_on_request(layout))
     evidence.weigh(0.5 if price or buttons else 2.2, "a word on stock", stock and stock.score > 2)
     evidence.weigh(1.3, "sold out, which explains the missing price", is_sold_out and not price)
+    evidence.weigh(1.2, "the address is that of a product", _PRODUCT_ADDRESS.search(page.url))
+    evidence.weigh(1.0, "a name too exact for a category", price and price.score >= 4.5 and title and _is_exact(title))
     evidence.weigh(-0.5, "no heading", layout.heading is None)
     evidence.weigh(-2.0, "no heading agrees with the page's name", title and title.score < 3)
-    evidence.weigh(-3.5, "the tiles of other products follow the heading", not is_offered and _leads_to_tiles(layout))
+    evidence.weigh(
+        -3.5, "the tiles of other products follow the heading", not (is_offered or has_code) and _leads_to_tiles(layout)
+    )
     return Candidate("kind", "detail", round(probability(evidence.score), 4), explain("", [evidence])[0].reasons)
+
+
+def _is_exact(title: Option[Title]) -> bool:
+    return title.score >= 5 and len(words_of(title.value.text)) >= 4
 
 
 def _has_label(layout: Layout, *fields: str) -> bool:

@@ -47,12 +47,22 @@ def _labelled_on(page: Page) -> list[Labelled]:
         element = text.element_at(at)
         is_explicit = bool(match["mark"].strip(". ")) or _is_row(page, holder, element)
         is_next_line = BREAK in match["gap"]
+        if (logo := _logo_after(page, holder)) is not None:
+            value, element = _VALUE.match(f"{logo.get('alt', '')}\n") or value, logo
         if value[0].rstrip().endswith((":", "：")) or (is_next_line and not is_explicit):
             continue
         field = next(field for field in _FIELDS if words.pattern("product", field).fullmatch(match["label"]))
         shown = _NEXT_LABEL.sub("", value[0]).strip(" \u200e\u200f,;")
         found.append(Labelled(field, match["label"], shown, element, at, is_explicit))
     return found
+
+
+def _logo_after(page: Page, label: HtmlElement) -> HtmlElement | None:
+    """A picture that is all that follows the label: the next words on the page are then about something else."""
+    following = label.getnext()
+    if following is None or (label.tail or "").strip() or len(page.text.of(label)) > 30 or page.text.of(following):
+        return None
+    return next((image for image in following.iter("img") if image.get("alt")), None)
 
 
 def _is_row(page: Page, label: HtmlElement, value: HtmlElement) -> bool:

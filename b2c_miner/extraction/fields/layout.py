@@ -15,6 +15,8 @@ from b2c_miner.extraction.styles import is_hidden, name_words
 from b2c_miner.extraction.text import BREAK
 
 _POP_UP = re.compile(r"(?:modal|pop-?up|popover|drawer|offcanvas)(?:[-_]+(?:content|body|dialog|inner))?(?!\S)")
+# What shop platforms call the state that a product is not in, beyond the usual "hidden".
+_SWITCHED_OFF = frozenset({"displaynone", "display-none", "no-display", "unvisible", "is--hidden", "uk-hidden", "dn"})
 
 
 @per_page
@@ -71,7 +73,7 @@ class Layout:
     def is_unseen(self, element: HtmlElement) -> bool:
         """Hidden, or in a pop-up that opens only on a click."""
         outside = takewhile(lambda node: node not in self._spine, (element, *element.iterancestors()))
-        return is_hidden(self.page, element) or any(map(_is_pop_up, outside))
+        return is_hidden(self.page, element) or any(map(_is_closed, outside))
 
 
 def names_of(element: HtmlElement, levels: int) -> frozenset[str]:
@@ -86,10 +88,11 @@ def names_of(element: HtmlElement, levels: int) -> frozenset[str]:
     return found
 
 
-def _is_pop_up(node: HtmlElement) -> bool:
-    return node.tag == "dialog" or node.get("role") in ("dialog", "tooltip") or _names_a_pop_up(node.get("class"))
+def _is_closed(node: HtmlElement) -> bool:
+    return node.tag == "dialog" or node.get("role") in ("dialog", "tooltip") or _is_named_closed(node.get("class"))
 
 
 @lru_cache(maxsize=4096)
-def _names_a_pop_up(names: str | None) -> bool:
-    return bool(names and _POP_UP.search(HARMLESS_CLASS.sub("", names[:300]).lower()))
+def _is_named_closed(names: str | None) -> bool:
+    names = (names or "")[:300].lower()
+    return not _SWITCHED_OFF.isdisjoint(names.split()) or bool(_POP_UP.search(HARMLESS_CLASS.sub("", names)))

@@ -68,6 +68,16 @@ def read_list_price(page: Page) -> Option[Decimal] | None:
             and (not price.shown or any(one.value == stated for one in money.amounts_on(page)))
         ):
             return Option(stated, offer.method, str(stated))
+    return None if price.shown else _lone_former_price(page, price.value)
+
+
+def _lone_former_price(page: Page, price: Decimal) -> Option[Decimal] | None:
+    """A script is to fill in the price, and only the former one is in the page."""
+    layout = layout_of(page)
+    for was in filter(None, (option.value.shown for option in price_options(page))):
+        is_beside = layout.nearness(was.start) > 0.6 and not layout.is_unseen(was.element)
+        if is_beside and price < was.value < 3 * price and money.label_of(page, was) is money.Label.WAS:
+            return Option(was.value, VISIBLE, was.raw)
     return None
 
 

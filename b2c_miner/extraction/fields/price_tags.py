@@ -7,6 +7,7 @@ from heapq import nlargest
 from itertools import islice
 
 from b2c_miner.extraction import money, words
+from b2c_miner.extraction.fields.arithmetic import is_a_saving, is_an_instalment, is_before_tax
 from b2c_miner.extraction.fields.buttons import buy_buttons
 from b2c_miner.extraction.fields.choices import is_chosen, is_for_bulk, is_in_a_control
 from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
@@ -14,14 +15,15 @@ from b2c_miner.extraction.fields.options import VISIBLE, Option, best
 from b2c_miner.extraction.fields.reductions import former_price, is_an_aside, neighbours
 from b2c_miner.extraction.fields.stock_words import says_sold_out
 from b2c_miner.extraction.money import Amount, Label
-from b2c_miner.extraction.money.choice import tax_rate
 from b2c_miner.extraction.money.labels import is_stated_price
 from b2c_miner.extraction.money.scan import PRICE_NAMES
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.styles import is_struck
 
 ENOUGH = 2.5
+_WORTH_A_LOOK = 2.0
 _CONVINCING = 6.0
+_BESIDE = 52
 _STALE_LOW, _STALE_HIGH = Decimal("0.6"), Decimal("1.3")
 _MARKUP_AGREES = 3.0
 _MAX_WEIGHED = 30
@@ -48,7 +50,7 @@ def weigh_amounts(page: Page, stated: set[Decimal]) -> list[Option[Price]]:
     own = sorted((one for one in likeliest if not layout.elsewhere(one.element)), key=lambda one: one.start)
     repeats = Counter(amount.value for amount in own)
     tags = {amount: _weighed(layout, amount, repeats[amount.value]) for amount in own}
-    _weigh_markup(tags, stated)
+    _weigh_markup(page, tags, stated)
     _weigh_order(layout, tags)
     _weigh_neighbours(page, tags, stated)
     _weigh_sold_out(layout, tags)
@@ -73,15 +75,16 @@ def _weighed(layout: Layout, amount: Amount, repeats: int) -> Option[Price]:
     option.weigh(0.5, "alone on its line", end - start <= 2 * len(amount.raw) + 10)
     option.weigh(_LABEL_WEIGHTS.get(label, -5.0), f"labelled {label}")
     option.weigh(-3.0, "struck through", is_struck(page, amount.element))
-    option.weigh(-1.8, "hidden", layout.is_unseen(amount.element))
+    option.weigh(-1.5, "hidden", layout.is_unseen(amount.element))
     option.weigh(-2.5, "no currency", not amount.symbol and not amount.raw.endswith(("-", "–")))
     option.weigh(-3.0, "for a larger quantity", is_for_bulk(page, amount))
     option.weigh(
         -1.0, "captioned as something else", not is_stated_price(page, amount) and _is_captioned(layout, amount)
     )
     option.weigh(1.5, "in the choice that is ticked", is_chosen(page, amount))
-    option.weigh(-2.5, "inside a sentence", _is_in_prose(layout, amount))
-    option.weigh(-2.0, "part of the title", layout.start <= amount.start < layout.end and not names & PRICE_NAMES)
+    is_in_title = layout.start <= amount.start < layout.end
+    option.weigh(-2.5, "inside a sentence", not is_in_title and _is_in_prose(layout, amount))
+    option.weigh(-1.5, "part of the title", is_in_title and not names & PRICE_NAMES)
     option.weigh(-2.0, "the price of an extra", not names.isdisjoint(_SIDE_NAMES) or _is_for_an_extra(layout, amount))
     option.weigh(-1.0, "inside a link or a choice", is_in_a_control(amount))
     return option
@@ -142,7 +145,7 @@ def _is_in_prose(layout: Layout, amount: Amount) -> bool:
     )
 
 
-def _weigh_markup(tags: Tags, stated: set[Decimal]) -> None:
+def _weigh_markup(page: Page, tags: Tags, stated: set[Decimal]) -> None:
     is_stale = stated.isdisjoint(amount.value for amount in tags)
     for amount, option in tags.items():
         # Markup often gives the lowest price of all the variants, which the page shows in their picker.
@@ -152,7 +155,11 @@ def _weigh_markup(tags: Tags, stated: set[Decimal]) -> None:
         )
         if is_stale:
             is_close = any(_STALE_LOW < amount.value / one < _STALE_HIGH for one in stated)
-            option.weigh(1.2, "the stated price, but for tax or a reduction", is_close)
+            is_former = money.label_of(page, amount) is Label.WAS
+            option.weigh(1.2, "the stated price, but for tax or a reduction", is_close and not is_former)
+            option.weigh(
+                -2.0, "a former price, above the stated one", is_former and is_close and amount.value > max(stated)
+            )
             option.weigh(-4.0, "the stated price, misread", any(_is_misread(amount, one) for one in stated))
 
 
@@ -162,40 +169,45 @@ def _weigh_order(layout: Layout, tags: Tags) -> None:
     plausible = [amount for amount, option in tags.items() if option.score > 1]
     for amount in after:
         tags[amount].weigh(1.0, "the first after the title", amount.value == after[0].value)
-    for amount in plausible:
-        tags[amount].weigh(0.8, "the only likely amount", all(one.value == amount.value for one in plausible))
+    for amount in plausible if len({one.value for one in plausible}) == 1 else ():
+        tags[amount].weigh(0.5 if _is_in_prose(layout, amount) else 1.0, "the only likely amount")
 
 
 def _weigh_neighbours(page: Page, tags: Tags, stated: set[Decimal]) -> None:
     """Markup often keeps the price before a sale or before tax, so its agreement must not save such an amount."""
-    likely = {amount: option for amount, option in tags.items() if option.score >= ENOUGH}
+    likely = {amount: option for amount, option in tags.items() if option.score >= _WORTH_A_LOOK}
     claims: dict[Decimal, float] = {}
     for amount, option in likely.items():
-        label = money.label_of(page, amount)
-        if label is Label.PRICE and _is_before_tax(page, amount):
-            option.weigh(-3.0, "a price with tax stands beside it")
-        elif label is Label.PRICE and (was := former_price(page, amount)):
-            option.weigh(1.0, "reduced from a former price", was.value < 6 * amount.value)
+        if _weigh_sums(page, amount, option, stated) and (was := former_price(page, amount)):
+            is_credible = was.value < 6 * amount.value
+            option.weigh(1.0 if amount.symbol or was.symbol else 2.5, "reduced from a former price", is_credible)
             # The markup's agreement is the very thing in doubt, so the claim is weighed without it.
-            claims[was.value] = max(claims.get(was.value, 0.0), option.score + _MARKUP_AGREES * (was.value in stated))
-        elif label is Label.NET:
-            with_tax = (one for one in neighbours(page, amount, 100) if 1 < one.value / amount.value < _STALE_HIGH)
-            option.weigh(-3.0, "a price with tax stands beside it", any(with_tax))
+            claim = option.score + _MARKUP_AGREES * (was.value in stated)
+            if is_credible or is_struck(page, was.element):
+                claims[was.value] = max(claims.get(was.value, 0.0), claim)
     for amount, option in likely.items():
         # "Pay £20 £5 with our card" strikes out the real price, but is less of a price tag than that is.
         option.weigh(-4.0, "the former price of another amount", claims.get(amount.value, 0.0) > option.score - 1.0)
 
 
-def _is_before_tax(page: Page, amount: Amount) -> bool:
-    """Words about tax may stand before or after either amount, so it is the arithmetic that tells which is which."""
-    for gross in (one for one in neighbours(page, amount) if tax_rate(amount, one)):
-        around = page.text.lower[max(min(amount.start, gross.start) - 20, 0) : max(amount.end, gross.end) + 20]
-        is_bracketed = page.text.string[amount.end : gross.start].lstrip().startswith(("(", "（"))
-        is_singled_out = is_stated_price(page, gross) and (is_bracketed or not is_stated_price(page, amount))
-        is_former = money.label_of(page, gross) is Label.WAS
-        if is_singled_out or (not is_former and words.pattern("money", "net_after").search(around)):
-            return True
-    return False
+def _weigh_sums(page: Page, amount: Amount, option: Option[Price], stated: set[Decimal]) -> bool:
+    """True if it may still be what a buyer pays."""
+    label, near, before = money.label_of(page, amount), neighbours(page, amount, 100), option.score
+    if label is Label.PRICE:
+        beside = [one for one in near if abs(one.start - amount.start) <= _BESIDE]
+        option.weigh(-3.0, "a price with tax stands beside it", is_before_tax(page, amount, beside))
+        if amount.value not in stated:
+            option.weigh(-3.0, "an instalment of another amount", is_an_instalment(page, amount, near))
+            option.weigh(-3.0, "the difference between two amounts", is_a_saving(page, amount, near))
+        return option.score == before
+    if label is Label.NET:
+        with_tax = (one for one in near if 1 < one.value / amount.value < _STALE_HIGH)
+        option.weigh(-3.0, "a price with tax stands beside it", any(with_tax))
+    elif label is Label.WAS and not is_struck(page, amount.element):
+        # "Regular price" is also said with no sale, and a class may call the price "retail".
+        lower = (one.value for one in near if one.value and money.label_of(page, one) in (Label.PRICE, Label.WAS))
+        option.weigh(1.5, "nothing lower stands beside it", amount.value <= min([*lower, *stated], default=0))
+    return option.score > before
 
 
 def _weigh_sold_out(layout: Layout, tags: Tags) -> None:
@@ -208,7 +220,7 @@ def _weigh_sold_out(layout: Layout, tags: Tags) -> None:
         for amount, option in tags.items():
             is_far = is_unconvincing and amount.start > layout.start and layout.nearness(amount.start) < 0.5
             option.weigh(-2.5, "far below the title of a product that is sold out", is_far)
-            option.weigh(-4.0, "offered in place of a product that is sold out", _follows_a_link(layout, amount))
+            option.weigh(-5.0, "offered in place of a product that is sold out", _follows_a_link(layout, amount))
 
 
 def _follows_a_link(layout: Layout, amount: Amount) -> bool:

@@ -7,6 +7,7 @@ from b2c_miner.extraction.fields.choices import are_choices
 from b2c_miner.extraction.fields.layout import layout_of
 from b2c_miner.extraction.money import Amount, Label
 from b2c_miner.extraction.money.choice import is_reduction, tax_rate
+from b2c_miner.extraction.money.labels import is_stated_price
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.styles import is_hidden, is_struck
 
@@ -43,7 +44,7 @@ def former_price(page: Page, price: Amount) -> Amount | None:
     higher.sort(key=lambda one: (not is_struck(page, one.element), abs(one.start - price.start)))
     labels = {one: money.label_of(page, one) for one in near}
     labels |= {one: Label.OTHER for one, label in labels.items() if label is Label.PRICE and is_an_aside(page, one)}
-    labelled = [one for one in higher if labels[one] is Label.WAS and not _has_nearer_price(one, price, labels)]
+    labelled = [one for one in higher if labels[one] is Label.WAS and not _has_nearer_price(page, one, price, labels)]
     unlabelled = [one for one in higher if labels[one] is Label.PRICE]
     confirmed = [one for one in labelled or unlabelled if _saving_agrees(page, one, price, labels)]
     if confirmed or labelled:
@@ -51,28 +52,36 @@ def former_price(page: Page, price: Amount) -> Amount | None:
     chosen = money.choose_prices(page, neighbours(page, price))
     is_pair = chosen.price and chosen.price.value == price.value and chosen.list_price in unlabelled
     was = chosen.list_price if is_pair else None
-    return was if was and was.value <= price.value * _MAX_UNLABELLED and _stands_alone(page, was) else None
+    if was is None or not _stands_alone(page, was):
+        return None
+    is_touching = max(was.start - price.end, price.start - was.end) <= 1 and not lines_between(was.start, price.start)
+    return was if was.value <= price.value * _MAX_UNLABELLED or (is_touching and was.symbol and price.symbol) else None
 
 
 def is_an_aside(page: Page, amount: Amount) -> bool:
-    """The second amount in "$220 ($73.33 each)"."""
+    """The second amount in "$220 ($73.33 each)", but not that in "£50 (£60 inc. VAT)"."""
     lead = max(amount.start - 4, 0)
     is_opened = page.text.string[lead : amount.start].rstrip().endswith(("(", "（"))
-    return is_opened and any(one.end >= lead - 2 for one in money.amounts_between(page, lead - 30, lead))
+    return is_opened and any(
+        one.end >= lead - 2 and not (one.value and tax_rate(one, amount))
+        for one in money.amounts_between(page, lead - 30, lead)
+    )
 
 
 def _stands_alone(page: Page, amount: Amount) -> bool:
     return len(page.text.runs[page.text.run_at(amount.start)]) <= len(amount.raw) + _MAX_CAPTION
 
 
-def _has_nearer_price(was: Amount, price: Amount, labels: dict[Amount, Label]) -> bool:
+def _has_nearer_price(page: Page, was: Amount, price: Amount, labels: dict[Amount, Label]) -> bool:
     """Another offer lies between them, and the former price is that one's."""
     start, end = sorted((was.start, price.start))
     between = (one for one, label in labels.items() if label is Label.PRICE and one.symbol and start < one.start < end)
+    # "List price $80, our price $65, sale price $55" is one offer, reduced twice.
+    is_last_step = is_stated_price(page, price)
     return any(
         one.value not in (price.value, was.value, was.value - price.value)
         for one in between
-        if not tax_rate(one, price)
+        if not (tax_rate(one, price) or (is_last_step and price.value < one.value < was.value))
     )
 
 

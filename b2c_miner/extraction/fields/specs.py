@@ -55,8 +55,7 @@ def read_specs(page: Page) -> dict[str, Option[str]]:
     kept: dict[str, Pair] = {}
     starts: list[int] = []
     for group in groups:
-        # A section's heading and its rows look like one more name and value.
-        own = [pair for pair in group.value if bisect_left(starts, pair.end) - bisect_left(starts, pair.start) < 2]
+        own = [pair for pair in group.value if not _wraps(pair, starts)]
         for pair in own:
             if _is_spec(pair) and not _is_about_the_order(pair):
                 kept.setdefault(pair.name.casefold(), pair)
@@ -70,6 +69,11 @@ def chosen_specs(page: Page) -> list[Option[list[Pair]]]:
     """The best first. Beside a proper specification, doubtful groups are left out."""
     groups = sorted(spec_options(page), key=lambda group: -group.score)
     return [group for group in groups if group.score >= max(_ENOUGH, min(groups[0].score - 2.5, _PROPER))]
+
+
+def _wraps(pair: Pair, starts: list[int]) -> bool:
+    """A section's heading and its rows look like one more name and value."""
+    return bisect_left(starts, pair.end) > bisect_left(starts, pair.start + len(pair.name))
 
 
 def _stated(page: Page) -> dict[str, Option[str]]:

@@ -21,6 +21,8 @@ _ONE_STATE_NAMES = frozenset(
 _CHOICE_NAMES = frozenset({"swatch", "swatches", "picker", "pickup", "legend"})
 _SIZE = re.compile(r"X{0,3}[SL]|M|\dXL|[1-9]\d?(?:[.,]5)?")
 _ANSWER = re.compile(r"\s?[:：]\s?(\w+)(?: \w{1,6}\.?)?\n")
+_ZERO = re.compile(r"[:：]\s?0(?= ?[^\W\d]{0,6}\.?\n)")
+_NONE_LEFT = re.compile(r"(?:^|[ :(])0 (?:[^\W\d]{1,8}\.? )?$")
 _MAX_STATEMENT = 120
 _MAX_STATEMENTS = 40
 _MAX_TEXT = 500
@@ -42,6 +44,7 @@ def statements(layout: Layout, prices: list[int]) -> Iterator[tuple[Availability
         for start, end in spans
         for index in range(max(text.run_at(start), 0), min(text.run_at(end) + 1, len(text.runs)))
     }
+    yield from _counted_out(layout, start, end)
     said = ((index, _statement(run)) for index in sorted(indexes) if 1 < len(run := text.runs[index]) <= _MAX_STATEMENT)
     for index, (phrase, state) in islice(((index, found) for index, found in said if found), _MAX_STATEMENTS):
         run, element, offset = text.runs[index], text.owners[index], text.starts[index]
@@ -64,6 +67,18 @@ def says_sold_out(layout: Layout, key: str = Availability.OUT_OF_STOCK) -> bool:
     return any(weight >= 1.5 and _says(key, run) for _, weight, run in statements(layout, []))
 
 
+def _counted_out(layout: Layout, start: int, end: int) -> Iterator[tuple[Availability, float, str]]:
+    """ "Stock: 0"."""
+    text = layout.page.text
+    for zero in islice(_ZERO.finditer(text.string, max(start, layout.start), end), 5):
+        label = text.between(layout.line_around(zero.start())[0], zero.start())
+        element = text.element_at(zero.end() - 1)
+        if lower(label) in words.words("stock", "label") and not (
+            layout.is_unseen(element) or layout.elsewhere(element)
+        ):
+            yield Availability.OUT_OF_STOCK, 2.0 + 4.0 * layout.nearness(zero.start()), f"{label}: 0"
+
+
 def _is_answered_no(layout: Layout, index: int, phrase: str) -> bool:
     """ "In stock: 0", and "In stock: no"."""
     text = layout.page.text
@@ -76,8 +91,12 @@ def _force(layout: Layout, index: int, phrase: str, state: Availability) -> floa
     text = layout.page.text
     run, element, names = text.runs[index], text.owners[index], names_of(text.owners[index], 1)
     label = lower(run.partition(":")[0] if ":" in run else text.runs[index - 1]).rstrip(" :：")
+    if _says("dispatch", phrase):  # a template's standing text, which stays when the goods run out
+        return 0.6
     if label in words.words("stock", "label"):
         return 2.0
+    if _says("gone", phrase):
+        return 1.5
     if any(node.tag == "button" and is_disabled(node) for node in _lineage(element)):
         return 1.3
     if not names.isdisjoint(_STOCK_NAMES):
@@ -130,7 +149,7 @@ def _statement(text: str) -> tuple[str, Availability] | None:
     states = (state for state in Availability if words.pattern("stock", state).fullmatch(match[0]))
     state = next(states, Availability.OUT_OF_STOCK)  # as "notify" and "gone" mean
     before = folded[: match.start()]
-    is_denied = _says("negation", before.rpartition(". ")[2]) or f" {before}".endswith((" 0 ", ":0 "))
+    is_denied = _says("negation", before.rpartition(". ")[2]) or _NONE_LEFT.search(before)
     return match[0], Availability.OUT_OF_STOCK if is_denied and state is Availability.IN_STOCK else state
 
 

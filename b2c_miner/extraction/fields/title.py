@@ -171,7 +171,7 @@ def _offsets(text: str, part: str) -> Iterator[int]:
 
 
 def _weighed(page: Page, element: HtmlElement, references: list[frozenset[str]]) -> Option[Title]:
-    text = _without_lead_in(page, element, references)
+    text = _without_prices(page, element, _without_lead_in(page, element, references))
     option = Option(Title(text, element), VISIBLE, text)
     own = words_of(text)
     whole_title = words_of(page.title)
@@ -198,6 +198,14 @@ def _weighed(page: Page, element: HtmlElement, references: list[frozenset[str]])
     option.weigh(1.0, "a price follows", money.amounts_between(page, end, end + 400))
     option.weigh(-1.5, "the name of another page", element.tag != "h1" and _is_in_a_link_away(page, element))
     return option
+
+
+def _without_prices(page: Page, element: HtmlElement, text: str) -> str:
+    """A heading may hold the price too, in an element of its own. A gift card's amount is in the <title> as well."""
+    for amount in money.amounts_in(page, element)[::-1]:
+        if amount.symbol and amount.element is not element and amount.raw not in page.title:
+            text = text.removesuffix(amount.raw).removeprefix(amount.raw).strip(" ·|–-") or text
+    return text
 
 
 def _without_lead_in(page: Page, element: HtmlElement, references: list[frozenset[str]]) -> str:

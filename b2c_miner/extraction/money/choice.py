@@ -44,9 +44,9 @@ def choose_prices(page: Page, amounts: Sequence[Amount]) -> Prices:
     plain = _without_saving(plain, former)
     price = plain[0]
     rival = _rival(page, plain) or _distant_rival(page, plain, labelled.get(Label.SAVING, []))
-    if rival and not former and label_of(page, price) is not Label.UNIT:
+    if rival and (not former or _is_reduced_again(page, price, rival)) and label_of(page, price) is not Label.UNIT:
         price, higher = sorted((price, rival), key=lambda amount: amount.value)
-        former = [higher]
+        former = former or [higher]
     return Prices(price, next((was for was in former if _is_former(was, price, plain)), None))
 
 
@@ -93,13 +93,19 @@ def _rival(page: Page, plain: list[Amount]) -> Amount | None:
         return None
     last_copy = plain[plain.index(second) - 1]
     low, high = sorted((first, second), key=lambda amount: amount.value)
-    if second.start - last_copy.end > _MAX_GAP_IN_A_PAIR or not is_reduction(high, low):
+    # Two amounts that are both called the price have their captions between them.
+    max_gap = _MAX_GAP_IN_A_PAIR * (1 + (is_stated_price(page, first) and is_stated_price(page, second)))
+    if second.start - last_copy.end > max_gap or not is_reduction(high, low):
         return None
     if high.value > low.value * _MAX_UNMARKED_REDUCTION:
         return None
     # Words such as "incl. VAT" after the last amount may speak of the pair, unless tax is just what parts the two.
     is_singled_out = is_stated_price(page, high) and not is_stated_price(page, low)
     return None if is_singled_out and (high is first or tax_rate(low, high)) else second
+
+
+def _is_reduced_again(page: Page, price: Amount, rival: Amount) -> bool:
+    return rival.value < price.value < 2 * rival.value and is_stated_price(page, rival) and not tax_rate(rival, price)
 
 
 def _distant_rival(page: Page, plain: list[Amount], savings: list[Amount]) -> Amount | None:

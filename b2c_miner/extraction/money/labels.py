@@ -46,6 +46,8 @@ _NAMES = {
 _NAME_SETS = [(frozenset(name.split("+")), label) for label, names in _NAMES.items() for name in names.split()]
 _CURRENT_NAMES = frozenset({"current", "now", "final", "special", "actual", "new", "incl", "including", "inc"})
 _STATE_CLASS = re.compile(r"(?:^|[-_])(?:has|with|is|no|show|on|and|free)[-_]|:|[a-z]And[A-Z]")
+_OPENED = re.compile(r"[(（][^)）]*$")
+_NAMING_ATTRIBUTES = ("class", "id", "data-testid", "data-test", "data-price-type")
 _EVEN_IF_STRUCK = (Label.UNIT, Label.INSTALMENT, Label.SHIPPING, Label.NET)
 _NAMED_LEVELS = 4
 _REACH = 44
@@ -98,12 +100,18 @@ def _judge(page: Page, amount: Amount, name_end: int = 0) -> Label | None:
             return said
     if is_former:
         return Label.WAS
+    if said_before is Label.PRICE and _OPENED.search(before) and index and _is_former(page, amounts[index - 1]):
+        return Label.WAS  # "定価 1,000円(税込1,100円)" is the same former price with tax
     if said := said_before or said_after:
         return said
     # A box with a picture is a whole tile, whose classes tell of the product: "shipping-taxable", "category-old".
     boxes = [box for box in boxes if box is amount.element or next(box.iter("img"), None) is None]
-    names = (box.get(attribute) for box in boxes for attribute in ("class", "id", "data-testid", "data-price-type"))
+    names = (box.get(attribute) for box in boxes for attribute in _NAMING_ATTRIBUTES)
     return next((label for name in names if name and (label := _label_named(name))), None)
+
+
+def _is_former(page: Page, amount: Amount) -> bool:
+    return _label_before(page.text.lower[max(amount.start - _MAX_FILLER, 0) : amount.start]) is Label.WAS
 
 
 def _own_boxes(page: Page, amount: Amount, floor: int, ceiling: int) -> list[HtmlElement]:
@@ -166,8 +174,15 @@ def _introduces_next(page: Page, end: int, ceiling: int, box_end: int) -> bool:
     between = page.text.lower[end:ceiling].strip()
     if page.text.run_at(end) < page.text.run_at(end + 1) == page.text.run_at(ceiling):
         return True  # they share its run, and not ours
-    return between.endswith((":", "：")) or (
-        _label_before(between) is not None and not between.endswith((")", "）")) and between[:1] != "/" and box_end != 0
+    return (
+        bool(_OPENED.match(between))
+        or between.endswith((":", "："))
+        or (
+            _label_before(between) is not None
+            and not between.endswith((")", "）"))
+            and between[:1] != "/"
+            and box_end != 0
+        )
     )
 
 

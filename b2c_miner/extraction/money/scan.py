@@ -91,6 +91,8 @@ class _Scanner:
         if before and edge - len(before[0]) >= taken:
             self._take_symbol_before(written, before[0][::-1], edge)
         self._take_symbol_after(written)
+        if written.symbol and written.symbol.isalpha() and written.end == end and _is_part_of_a_code(string, written):
+            return None
         return written if written.symbol or is_price_shaped or self._is_bare_price(written) else None
 
     def _take_groups(self, written: Written) -> None:
@@ -219,6 +221,11 @@ class _Scanner:
         has_cents = "٫" in written.number or _TWO_DECIMALS.search(written.number)
         owner = self.text.owners[written.run]
         return bool(has_cents) or owner.tag in STRUCK_TAGS or is_named_as_price(owner)
+
+
+def _is_part_of_a_code(string: str, written: Written) -> bool:
+    """ "3992-KR 12GB" is no price in kronor."""
+    return string[written.end].isascii() and string[written.end].isalpha()
 
 
 def _steps_between(one: HtmlElement, other: HtmlElement) -> int:

@@ -48,6 +48,7 @@ OTHER_PAGES = [
     "/search?q=",
     "/search?q=width<31cm",
     "/search?q=store:store1",
+    "/search?q=price<500",
     "/search?q={type}&view=shops",
     "/search?q={type} asof:3m",
     "/search?q={type} count() by:month",

@@ -12,7 +12,9 @@ from b2c_miner.search.fields import Field
 from b2c_miner.search.query import Figure, Query
 from b2c_miner.search.sources import IS_PAYABLE
 
-_SINCE, _UNTIL = "date_part('epoch', offer.since)", "date_part('epoch', offer.until)"
+# The seconds from one time to another. Far quicker than date_part, which parses its unit for each row.
+_SECONDS = "tstzrange_subdiff({1}, {0})".format
+_SINCE, _UNTIL = _SECONDS("'epoch'", "offer.since"), _SECONDS("'epoch'", "offer.until")
 
 
 @dataclass(slots=True)
@@ -85,6 +87,11 @@ def _mean_over_time(value: str, counted: str, batches: Batches) -> str:
 
     def of(function: str, time: str) -> str:
         return batches.aggregate(f"{function}({value}, {time}) {counted}")
+
+    if not batches.has_periods:
+        held = _SECONDS("offer.since", "offer.until")
+        count, mean, length = (of(function, held) for function in ("regr_count", "regr_avgy", "regr_avgx"))
+        return f"(sum({count} * ({mean} * {length} + {of('covar_pop', held)})) / nullif(sum({count} * {length}), 0))"
 
     def at_edge(period: str, time: str, bound: str) -> tuple[str, str]:
         """The mean time at one end of the batch, and its covariance. In other periods, that end is the bound."""

@@ -61,7 +61,7 @@ def read_measure(value: Value, column: Column) -> float:
     example = f"Write it as 50{column.unit or ''}."
     match = _AMOUNT.fullmatch(value.text)
     if not match or match["before"]:
-        raise QueryError(f"{column.label} is a number, and “{value.text}” is not", value.span, example)
+        raise QueryError(f"{column.label} takes a number, not “{value.text}”", value.span, example)
     sign = -1 if match["minus"] else 1
     target = units().get(column.unit or "")
     if not match["after"] or match["after"] == column.unit:

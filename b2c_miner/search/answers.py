@@ -40,6 +40,8 @@ class Column:
             return ""
         if isinstance(value, date):
             return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else value.isoformat()
+        if self.name in ("stock", "change") and isinstance(value, str):
+            return value.replace("_", " ")
         if isinstance(value, str | bool):
             return format_value(FieldSpec(self.name, self.label), value)
         if self.kind is Kind.MONEY:

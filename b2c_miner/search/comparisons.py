@@ -1,5 +1,6 @@
 """Comparing a field with the values of a filter, in the way that its kind calls for."""
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -69,11 +70,19 @@ def _ordered(
 
 def _compare_numbers(operator: str, value: Value, field: Field, query: Query) -> str:
     number = _number(value, field, query)
-    if field.spec and field.spec.unit and isinstance(number, float):
+    if not field.spec or isinstance(number, Decimal):
+        return f"{field.sql} {operator.replace(':', '=')} {query.bind(number)}"
+    if field.spec.unit:
         if operator == ":":
-            return about(field.sql, number, query)
+            return about(field, number, query)
         number += abs(number) * CONVERSION_SLACK * {"<=": 1, ">=": -1}.get(operator, 0)
-    return f"{field.sql} {operator.replace(':', '=')} {query.bind(number)}"
+    return _specified(field, {"==" if operator in (":", "=") else operator: number}, query)
+
+
+def _specified(field: Field, bounds: dict[str, float], query: Query) -> str:
+    """As a JSON path, which compares a number where it lies, and whose yield the planner can estimate."""
+    path = " && ".join(f"$.{json.dumps(field.name)} {operator} {number}" for operator, number in bounds.items())
+    return f"product.specs @@ {query.bind(path)}::jsonpath"
 
 
 def _number(value: Value, field: Field, query: Query) -> float | Decimal:
@@ -138,6 +147,7 @@ def any_of(alternatives: list[str]) -> str:
     return f"({' OR '.join(alternatives)})"
 
 
-def about(sql: str, number: float, query: Query) -> str:
+def about(field: Field, number: float, query: Query) -> str:
     """Equal but for rounding, as 1 TB is to 1024 GB."""
-    return f"abs({sql} - {query.bind(number)}) <= {query.bind(abs(number) * AGREEMENT)}"
+    slack = abs(number) * AGREEMENT
+    return _specified(field, {">=": number - slack, "<=": number + slack}, query)

@@ -36,8 +36,7 @@ def figure_for(call: Call, query: Query) -> Figure:
     if function == "cheapest":
         if subject.name not in ("store", "product"):
             raise QueryError(f"{name} is not a figure", call.span, one_of(["cheapest(store)", "cheapest(product)"]))
-        named_by = BUILT_IN["title"] if subject.name == "product" else subject
-        return Figure(function, named_by, Column(name, f"Cheapest {subject.name}"))
+        return Figure(function, as_group(subject), Column(name, f"Cheapest {subject.name}"))
     if function == "change":
         if subject.name != "price":
             raise QueryError("Only prices have a history", call.span, "Write change(price).")
@@ -47,6 +46,11 @@ def figure_for(call: Call, query: Query) -> Figure:
     label = subject.column.label
     label = f"{_ADJECTIVES[function]} {label if label[:2].isupper() else label.lower()}"
     return Figure(function, subject, replace(subject.column, name=name, label=label))
+
+
+def as_group(field: Field) -> Field:
+    """Among figures, a product goes by its title."""
+    return BUILT_IN["title"] if field.name == "product" else field
 
 
 def _single(term: Filter) -> Value:
@@ -111,8 +115,7 @@ def _by(term: Filter, query: Query) -> None:
             query.period = name
         else:
             # The period has taken the word "year", and the field goes by its synonyms: by:model_year.
-            field = query.fields.find(value.text, value.span, tuple(PERIODS))[0]
-            query.groups.append(BUILT_IN["title"] if field.name == "product" else field)
+            query.groups.append(as_group(query.fields.find(value.text, value.span, tuple(PERIODS))[0]))
 
 
 def _sort(term: Filter, query: Query) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from b2c_miner.search.syntax import Filter, Span, parse, quote
+from b2c_miner.search.syntax import Call, Filter, Span, Term, parse, quote
 
 
 def refine(query: str, more: str) -> str:
@@ -39,6 +39,14 @@ def cut(query: str, spans: Iterable[Span]) -> str:
     for start, end in sorted(spans, reverse=True):
         query = refine(query[:start], query[end:])
     return query
+
+
+def is_presentation(term: Term) -> bool:
+    """It only orders the rows, or chooses their fields."""
+    if not isinstance(term, Filter):
+        return False
+    name = term.name.lower()
+    return name == "sort" or (name == "show" and not any(isinstance(value, Call) for value in term.values))
 
 
 def _write_name(name: str) -> str:

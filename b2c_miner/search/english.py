@@ -23,7 +23,7 @@ _DATE = re.compile(r"(?:19|20)\d\d(?:-\d\d?){0,2}")
 
 
 def rewrite(terms: Sequence[Term], query: Query) -> list[Term]:
-    for step in (_spell_out, _continue_lists, find_phrases, _join_units, _name_amounts, _find_stores):
+    for step in (_spell_out, _continue_lists, find_phrases, _join_units, _name_amounts, _find_stores, _negate):
         terms = list(step(list(terms), query))
     return list(terms)
 
@@ -179,3 +179,14 @@ def _store_name(terms: list[Term], query: Query, *, is_announced: bool) -> int:
         return 0
     names = ((count, plain_text(terms, count)) for count in range(LONGEST_NAME, 0, -1))
     return next((count for count, name in names if name and query.names.stores_called(name)), 0)
+
+
+def _negate(terms: list[Term], query: Query) -> Iterator[Term]:
+    """Thus "without grill" is `-grill`, unless some product is described in those very words."""
+    while terms:
+        term = terms.pop(0)
+        is_denial = plain_text([term]) in ("not", "without", "except") and terms
+        if is_denial and not (plain_text(terms) and spelling.is_indexed(plain_text([term, terms[0]], 2), query.names)):
+            denied = terms.pop(0)
+            term = replace(denied, negated=not denied.negated, span=(term.span[0], denied.span[1]))
+        yield term

@@ -24,6 +24,10 @@ LONGEST_VALUE = 60
 _LEADING = [BUILT_IN[name] for name in ("category", "price", "brand", "store", "stock", "condition")]
 
 
+def can_be_facet(column: Column) -> bool:
+    return column.name not in BUILT_IN or BUILT_IN[column.name] in _LEADING
+
+
 def is_sampled(product_id: str, total: str) -> str:
     """SQL that holds for about `SAMPLE` of `total` products, and always for the same ones."""
     return f"(hashint8({product_id}) & 65535) * {total} < 65536 * {SAMPLE}"
@@ -93,7 +97,7 @@ class Facets:
 
     def _facet(self, field: Field) -> Facet | None:
         column, choices = field.column, self.choices[field.name]
-        if not field.spec and field not in _LEADING:
+        if not can_be_facet(column):
             return None
         tally = self.tallies[field.name]
         counts: dict[Value, int | None] = {value: round(count * self.scale) for value, count in _commonest(tally)}
@@ -113,7 +117,7 @@ class Facets:
         """A chosen value hides the others from the results, so they are looked for without it."""
         others = [each for each in self.query.conditions if not each.choice or each.choice.name != field.name]
         wider = replace(self.query, conditions=others)
-        statement = f"SELECT product.id {sources.best_offers(wider)} LIMIT {SAMPLE + 1}"
+        statement = f"SELECT product.id {sources.matching_products(wider)} LIMIT {SAMPLE + 1}"
         ids = wider.names.reader.column(statement, wider.parameters)
         tally = _tally(sources.among(wider, ids), [field])[field.name]
         return {value: count if len(ids) <= SAMPLE else None for value, count in _commonest(tally)}

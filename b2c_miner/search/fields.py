@@ -62,7 +62,7 @@ _PRODUCT_FIELDS = [
     Field(Column("gtin", "GTIN"), _of_product("gtin")),
     Field(Column("description", "Description"), _of_product("description")),
     Field(Column("image", "Image", Kind.URL), _of_product("image")),
-    Field(Column("pack_unit", "Per"), _of_product("pack_unit")),
+    Field(Column("pack_unit", "Pack unit"), _of_product("pack_unit")),
 ]
 _OFFER_FIELDS = {
     Column("price", "Price", Kind.MONEY): "offer.price",

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from b2c_miner.search import sources
 from b2c_miner.search.answers import Column, Table
-from b2c_miner.search.fields import BUILT_IN
+from b2c_miner.search.fields import BUILT_IN, Field
 from b2c_miner.search.notes import MOST_CHECKED, notes_on
 from b2c_miner.search.query import Grain, Query
 from b2c_miner.search.window import Window
@@ -19,7 +19,7 @@ _COLUMNS = {
 
 def listing(query: Query, window: Window) -> Table:
     usual = [BUILT_IN[name] for name in _COLUMNS[query.grain]]
-    chosen = query.shown or [BUILT_IN["stock"]]
+    chosen = query.shown or [BUILT_IN["stock"], *(order.by for order in query.order if isinstance(order.by, Field))]
     if query.grain is Grain.PRODUCTS:
         source, ties = sources.best_offers(query), sources.relevance_keys(query)
     else:

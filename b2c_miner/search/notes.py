@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from b2c_miner.search import offers, sources
+from b2c_miner.search import offers, sources, spelling
 from b2c_miner.search.query import Query
 
 MOST_CHECKED = 1000
@@ -13,11 +13,14 @@ def notes_on(query: Query, shown: Iterable[int] | None = None) -> list[str]:
     return [*query.notes, *_on_rates(query), *_on_age(query if shown is None else sources.among(query, shown))]
 
 
-def notes_on_nothing(query: Query) -> list[str]:
-    """Whoever asks for "cars between 2018 and 2021" may have meant their year of make."""
-    if query.during and (start := offers.history_start(query)) and query.during.end <= start:
-        return [f"The prices begin on {start:%Y-%m-%d}. A year of make is written year:2020."]
-    return []
+def notes_on_nothing(query: Query) -> Iterator[str]:
+    """Why an answer may be empty."""
+    if unknown := [f"“{text}”" for text in query.sought if not spelling.is_indexed(text, query.names)]:
+        yield f"No product mentions {' or '.join(unknown)}."
+    end = query.during.end if query.during else query.as_of
+    if end and (start := offers.history_start(query)) and end <= start:
+        # Whoever asks for "cars between 2018 and 2021" may have meant their year of make.
+        yield f"The prices begin on {start:%Y-%m-%d}. A year of make is written year:2020."
 
 
 def _on_rates(query: Query) -> Iterator[str]:

@@ -23,21 +23,19 @@ def first(query: Query) -> str:
 
 
 def in_sequence(query: Query, tests: str) -> str:
-    """The prices that pass the tests, each with the one before it in the same group.
+    """The prices of `listed` that pass the tests, each with the one before it in the same group.
 
     OFFSET keeps the inner query apart, or Postgres would work out each logarithm again for `lag`.
     """
     groups = [group.sql for group in query.groups if group.of_offer and not group.key]
     partition = f"PARTITION BY {', '.join(groups)}" if groups else ""
     return f"""
-        SELECT held.* FROM unnest(product.offers) AS listed, LATERAL (
-            SELECT *, log_price - lag(log_price) OVER in_order AS log_move, lag(until) OVER in_order AS previous_until
-            FROM (
-                SELECT *, ln(price::float8) AS log_price FROM ({_held(query)}) AS offer
-                WHERE offer.price > 0 AND {tests} ORDER BY first_seen OFFSET 0
-            ) AS offer
-            WINDOW in_order AS ({partition} ORDER BY first_seen)
-        ) AS held"""
+        SELECT *, log_price - lag(log_price) OVER in_order AS log_move, lag(until) OVER in_order AS previous_until
+        FROM (
+            SELECT *, ln(price::float8) AS log_price FROM ({_held(query)}) AS offer
+            WHERE offer.price > 0 AND {tests} ORDER BY first_seen OFFSET 0
+        ) AS offer
+        WINDOW in_order AS ({partition} ORDER BY first_seen)"""
 
 
 def changed(query: Query) -> str:

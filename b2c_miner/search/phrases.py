@@ -17,6 +17,12 @@ _FILTERS = {
     "out of stock": ("stock", "out"),
     "sold out": ("stock", "out"),
     "most expensive": ("sort", "-price"),
+    "lightest": ("sort", "weight"),
+    "heaviest": ("sort", "-weight"),
+    "narrowest": ("sort", "width"),
+    "widest": ("sort", "-width"),
+    "oldest": ("sort", "year"),
+    "newest": ("sort", "-year"),
     "price history": ("rows", "prices"),
 }
 _FIGURES = {"how many": ("count", ""), "average": ("avg", "price"), "price change": ("change", "price")}
@@ -26,7 +32,7 @@ _PREPOSITIONS = {"since": "since", "until": "until", "as of": "asof", "during": 
 def find_phrases(terms: list[Term], query: Query) -> Iterator[Term]:
     """The longest first."""
     is_grouped = any(isinstance(term, Filter) and term.name.lower() == "by" for term in terms)
-    readers: list[Callable[[str, Span, Query], Filter | None]] = [_cheapest_shop] if is_grouped else []
+    readers: list[Callable[[str, Span, Query], Filter | None]] = [_extreme_figure] if is_grouped else []
     readers += [_order, _figure, _filter, _time]
     while terms:
         runs = ((count, plain_text(terms, count)) for count in range(LONGEST_PHRASE, 0, -1))
@@ -46,16 +52,36 @@ def _meaning(name: str, operand: Operand | str, span: Span) -> Filter:
 
 
 def _filter(text: str, span: Span, _: Query) -> Filter | None:
+    if text == "on sale":
+        return Filter("discount", ">", (Value("0", span),), span)
     return _meaning(*_FILTERS[text], span) if text in _FILTERS else None
 
 
-def _cheapest_shop(text: str, span: Span, _: Query) -> Filter | None:
+def _is_number(name: str, query: Query) -> bool:
+    """A camera is a field too, but "average camera price" is about the category."""
+    return any(field.is_numeric for field in query.fields.called(name)[:1]) and not query.names.categories_called(name)
+
+
+def _extreme(text: str, query: Query) -> tuple[bool, str] | None:
+    """Of "highest price": whether it is the highest, and the field."""
+    match = re.fullmatch("(lowest|smallest|highest|largest|biggest) (.+)", text)
+    return (match[1] not in ("lowest", "smallest"), match[2]) if match and _is_number(match[2], query) else None
+
+
+def _extreme_figure(text: str, span: Span, query: Query) -> Filter | None:
+    """Where there are groups, "cheapest" and "highest" ask for a figure. Elsewhere they ask for an order."""
+    if extreme := _extreme(text, query):
+        is_highest, name = extreme
+        return _meaning("show", Call("max" if is_highest else "min", name, span), span)
     return _meaning("show", Call("cheapest", "store", span), span) if text in words("query", "cheapest") else None
 
 
 def _order(text: str, span: Span, query: Query) -> Filter | None:
     if text in words("query", "cheapest"):
         return _meaning("sort", "price", span)
+    if extreme := _extreme(text, query):
+        is_highest, name = extreme
+        return _meaning("sort", f"{'-' * is_highest}{name}", span)
     match = re.fullmatch(r"(?:sort|sorted|order|ordered) by (.+?)(?: (asc|desc)(?:ending)?)?", text)
     if match and query.fields.called(match[1]):
         return _meaning("sort", f"{'-' * (match[2] == 'desc')}{match[1]}", span)
@@ -63,15 +89,11 @@ def _order(text: str, span: Span, query: Query) -> Filter | None:
 
 
 def _figure(text: str, span: Span, query: Query) -> Filter | None:
-    def is_number(name: str) -> bool:
-        return any(field.is_numeric for field in query.fields.called(name)[:1])
-
     if text in _FIGURES:
         return _meaning("show", Call(*_FIGURES[text], span), span)
-    # "Camera" names a field too, but "average camera price" is about the category.
-    if (match := re.fullmatch("average (.+)", text)) and is_number(match[1]):
-        return None if query.names.categories_called(match[1]) else _meaning("show", Call("avg", match[1], span), span)
-    if (match := re.fullmatch(r"([a-z]+)\((\w+)\)", text)) and is_number(match[2]):
+    if (match := re.fullmatch("average (.+)", text)) and _is_number(match[1], query):
+        return _meaning("show", Call("avg", match[1], span), span)
+    if (match := re.fullmatch(r"([a-z]+)\((\w+)\)", text)) and _is_number(match[2], query):
         raise QueryError(f"There is no figure “{match[1]}”", span, one_of(_FUNCTIONS))
     return None
 

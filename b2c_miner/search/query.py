@@ -66,6 +66,8 @@ class Query:
     terms: list[Term] = field(default_factory=list)
     """As they were understood: "under 50 cm wide" is one."""
     conditions: list[Condition] = field(default_factory=list)
+    sought: list[str] = field(default_factory=list)
+    """The plain words that only a product's own text can match."""
     relevance: list[str] = field(default_factory=list)
     """SQL whose sum is greater for a product that suits the plain words better."""
     during: TimeSpan | None = None

@@ -14,11 +14,12 @@ from b2c_miner.storage.sql import Cursor
 
 # Every join here looks up a few rows by their key. The planner cannot tell how many offers an array holds. Left to
 # itself it would now and then read all of history, or spend longer compiling or starting workers than working.
+# The costs are those of pages in memory, where the work is in the rows, and workers can share it.
 _BEGIN = """
     SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
     SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_memoize = off;
     SET LOCAL jit = off; SET LOCAL random_page_cost = 1.1; SET LOCAL work_mem = '64MB';
-    SET LOCAL parallel_setup_cost = 20000; SET LOCAL client_min_messages = warning
+    SET LOCAL cpu_tuple_cost = 0.1; SET LOCAL parallel_setup_cost = 10000; SET LOCAL client_min_messages = warning
 """
 
 

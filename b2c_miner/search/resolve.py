@@ -1,7 +1,7 @@
 """From a query's text to what it means."""
 
 from b2c_miner.search import english
-from b2c_miner.search.directives import DIRECTIVES, figure_for
+from b2c_miner.search.directives import DIRECTIVES, as_group, figure_for
 from b2c_miner.search.errors import QueryError, one_of
 from b2c_miner.search.fields import Fields
 from b2c_miner.search.filters import condition_for
@@ -38,7 +38,7 @@ def resolve(text: str, reader: Reader) -> Query:
 
 
 def _settle_figures(query: Query, written: dict[str, Span]) -> None:
-    """Add the figures that others imply, and refuse the columns that a row of figures cannot have."""
+    """Add the figures that others imply. A column beside figures can only be one of their groups."""
     figures = query.figures
     if not figures and (query.groups or query.period):
         figures = [figure_for(Call(function, "", (0, 0)), query) for function in _usual_figures(query)]
@@ -48,10 +48,9 @@ def _settle_figures(query: Query, written: dict[str, Span]) -> None:
     query.figures = list({figure.column.name: figure for figure in figures}.values())
     if not figures:
         return
-    query.groups = list({group.name: group for group in query.groups}.values())
+    groups = [*query.groups, *(as_group(field) for field in query.shown if field.name != query.period)]
+    query.groups = list({group.name: group for group in groups}.values())
     grouped = [*filter(None, [query.period]), *(group.name for group in query.groups)]
-    if stray := next((field.name for field in query.shown if field.name not in grouped), None):
-        raise QueryError(f"A row of figures has no single “{stray}”", written["show"], f"Write by:{stray}.")
     sortable = [*grouped, *(figure.column.name for figure in query.figures), "currency", "pack_unit"]
     if stray := next((order.by.column.name for order in query.order if order.by.column.name not in sortable), None):
         raise QueryError(f"The figures cannot be sorted by “{stray}”", written["sort"], one_of(sortable))

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from b2c_miner.search import sources
 from b2c_miner.search.answers import Chip, Column, Results, Table
-from b2c_miner.search.editing import cut
+from b2c_miner.search.editing import cut, is_presentation
 from b2c_miner.search.facets import Facets, is_sampled
+from b2c_miner.search.fields import Field
 from b2c_miner.search.figures import figures
 from b2c_miner.search.hits import hits
 from b2c_miner.search.listing import listing
@@ -37,7 +38,7 @@ def results(query: Query, window: Window, facet_names: Sequence[str]) -> Results
         fields=facets.columns(),
         facets=facets.facets(facet_names),
         counts_are_estimates=len(sample) < total,
-        notes=[*notes_on(query, page), *facets.notes()],
+        notes=[*notes_on(query, page), *(facets.notes() if total else notes_on_nothing(query))],
     )
 
 
@@ -51,8 +52,10 @@ def find_products(query: Query, window: Window) -> tuple[int, list[int], list[in
     keys = [*sources.sort_keys(query), *sources.relevance_keys(query)]
     selected = sources.select(sql for sql, _ in keys)
     order = sources.order_by([(f"c{number}", direction) for number, (_, direction) in enumerate(keys)])
+    needs_best = any(isinstance(each.by, Field) and each.by.of_offer for each in query.order)
+    source = sources.best_offers(query) if needs_best else sources.matching_products(query)
     [row] = query.names.reader.rows(
-        f"""WITH matches AS MATERIALIZED (SELECT product.id, {selected} {sources.best_offers(query)})
+        f"""WITH matches AS MATERIALIZED (SELECT product.id, {selected} {source})
             SELECT total, ARRAY(SELECT id FROM matches ORDER BY {order} {window.within(query.limit).sql}) AS page,
                    ARRAY(SELECT id FROM matches WHERE {is_sampled("id", "total")}) AS sample
             FROM (SELECT count(*) AS total FROM matches) AS counted""",
@@ -62,14 +65,10 @@ def find_products(query: Query, window: Window) -> tuple[int, list[int], list[in
 
 
 def _chip(term: Term, query: Query) -> Chip:
-    """The order of figures goes when their columns change, since it may name one that is no longer there."""
-    shapes_figures = query.figures and _is_named(term, "by", "show")
-    dropped = [each.span for each in query.terms if each is term or (shapes_figures and _is_named(each, "sort"))]
+    """When the columns of figures change, `sort:` and a plain `show:` go too: they may name one that is gone."""
+    shapes_figures = query.figures and isinstance(term, Filter) and term.name.lower() in ("by", "show")
+    dropped = [each.span for each in query.terms if each is term or (shapes_figures and is_presentation(each))]
     return Chip(query.text[slice(*term.span)], cut(query.text, dropped))
-
-
-def _is_named(term: Term, *names: str) -> bool:
-    return isinstance(term, Filter) and term.name.lower() in names
 
 
 def _frame(query: Query, window: Window, total: int) -> Results:

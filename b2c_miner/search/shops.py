@@ -47,6 +47,8 @@ _INDEX = """
 
 
 def shop_table(query: Query, window: Window) -> ShopTable:
+    if query.figures:
+        raise MinerError("Shop against shop shows prices, not figures. For a figure of each shop, add by:store.")
     query = query.narrowed(Condition(on_offer="offer.price IS NOT NULL"))
     total, page, _ = find_products(query, window)
     rows = query.names.reader.rows(

@@ -37,8 +37,24 @@ def unfiltered_offers(query: Query) -> str:
 
 
 def price_sequences(query: Query) -> str:
-    """As `all_offers` over a span of time, with `log_move` and `previous_until`."""
-    return _joined(query, offers.in_sequence(query, _on_offer(query)))
+    """As `all_offers` over a span of time, with `log_move` and `previous_until`.
+
+    No worker can help with a window, so the histories are read in the order of their index, which is quicker.
+    """
+    return f"""
+        FROM (
+            SELECT product.*, listed FROM search.products AS product, unnest(product.offers) AS listed
+            WHERE {_on_product(query)} ORDER BY listed.id
+        ) AS product
+        CROSS JOIN LATERAL (SELECT (product.listed).*) AS listed
+        CROSS JOIN LATERAL ({offers.in_sequence(query, _on_offer(query))}) AS offer"""
+
+
+def matching_products(query: Query) -> str:
+    """A row for each, with any offer that the query allows. In the past, that saves reading the others' histories."""
+    if query.is_historical or query.currency:
+        return _joined(query, f"SELECT * {allowed_offers(query)} LIMIT 1")
+    return best_offers(query)
 
 
 def best_offers(query: Query, *, one_per: str | None = None) -> str:

@@ -30,8 +30,11 @@ _COMMONEST = """
 
 
 def is_known(text: str, names: Names) -> bool:
-    word = fold(text)
-    return word in _vocabulary_words(names.vocabulary) or bool(names.reader.value(_IS_INDEXED, {"word": word}))
+    return fold(text) in _vocabulary_words(names.vocabulary) or is_indexed(text, names)
+
+
+def is_indexed(text: str, names: Names) -> bool:
+    return bool(names.reader.value(_IS_INDEXED, {"word": fold(text)}))
 
 
 def correction(text: str, names: Names) -> str | None:

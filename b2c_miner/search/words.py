@@ -41,6 +41,7 @@ def add_words(words: Sequence[Word], query: Query) -> None:
                 groups.append([])
             groups[-1].append(negated(condition) if phrase.negated else condition)
     query.conditions += map(_either, groups)
+    query.sought = [each.text for each in wanted if fold(each.text) and not each.kind and not parse_quantity(each.text)]
     _rank(wanted, query)
 
 
@@ -105,7 +106,7 @@ def _condition(phrase: Phrase, query: Query, *, trusts_category: bool) -> Condit
     if not phrase.is_literal and (quantity := parse_quantity(phrase.text)):
         fields = (query.fields.of(names.vocabulary.fields[name]) for name in seeds("fields"))
         fitting = [field for field in fields if amounts.measures(quantity.unit, field.column)]
-        measured = [about(field.sql, quantity.to(field.column.unit or "") or 0, query) for field in fitting]
+        measured = [about(field, quantity.to(field.column.unit or "") or 0, query) for field in fitting]
         return Condition(any_of([has_words, *measured]))
     return Condition(has_words)
 

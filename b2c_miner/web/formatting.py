@@ -11,10 +11,10 @@ from flask import url_for
 
 from b2c_miner import thumbnails
 from b2c_miner.search.answers import Cell, Column, Table
+from b2c_miner.search.facets import can_be_facet
 
 LOCALE = "en"
 IN_EVERY_TABLE = {"product", "title", "image", "price", "currency", "shops"}
-ONE_OF_A_KIND = {"product", "title", "image", "description", "url", "gtin", "mpn", "sku", "first_seen", "last_seen"}
 
 
 def money(amount: Decimal | float | None, currency: str | None = None, *, whole: bool = False) -> str:
@@ -68,8 +68,7 @@ def as_columns(fields: Iterable[Column]) -> list[Column]:
 
 
 def as_facets(fields: Iterable[Column]) -> list[Column]:
-    """Those whose values several products can share."""
-    return [field for field in fields if field.name not in ONE_OF_A_KIND]
+    return list(filter(can_be_facet, fields))
 
 
 FILTERS: Mapping[str, Callable[..., object]] = {

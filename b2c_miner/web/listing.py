@@ -10,7 +10,7 @@ from flask import request, url_for
 from b2c_miner.search import editing
 from b2c_miner.search.answers import Chip
 from b2c_miner.search.errors import QueryError
-from b2c_miner.search.syntax import Call, Filter, Range, parse
+from b2c_miner.search.syntax import Filter, Range, parse
 
 VIEWS = {"list": "List", "grid": "Thumbnails", "table": "Table", "records": "Full records", "shops": "Shop by shop"}
 
@@ -70,10 +70,4 @@ def names_columns(query: str) -> bool:
 
 
 def _conditions(query: str) -> list[str]:
-    terms = (term for term in parse(query) if not (isinstance(term, Filter) and _is_presentation(term)))
-    return [query[slice(*term.span)] for term in terms]
-
-
-def _is_presentation(term: Filter) -> bool:
-    is_figure = any(isinstance(value, Call) for value in term.values)
-    return term.name.lower() in ("sort", "show") and not is_figure
+    return [query[slice(*term.span)] for term in parse(query) if not editing.is_presentation(term)]

@@ -51,7 +51,7 @@ def test_a_misspelt_option_is_not_searched_for(run):
 
 def test_no_match_is_no_failure(run):
     done = run("search", "xylophone")
-    assert (done.exit_code, done.stdout, done.stderr) == (0, "", "Nothing matches.\n")
+    assert (done.exit_code, done.stdout, done.stderr) == (0, "", "No product mentions “xylophone”.\nNothing matches.\n")
 
 
 def test_shops_and_fields_are_other_views_of_a_query(run):

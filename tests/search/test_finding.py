@@ -172,3 +172,20 @@ def test_a_pasted_title_finds_its_product(empty_market, title):
         market.sighting("Walmart", "b", "5", title="Vitamin B Drops"),
     )
     assert market.found(title) == ["it"]
+
+
+def test_an_empty_answer_names_the_words_that_nothing_has(market):
+    notes = ["No product mentions “Bestbuy”."]
+    assert market.search.results("dell laptop from Bestbuy").notes == market.search.table("hp Bestbuy").notes == notes
+
+
+def test_without_leaves_a_word_out_unless_a_title_says_just_that(empty_market):
+    market = empty_market
+    market.store(
+        market.sighting("Walmart", "zen", "9", title="Zenwave without OS"), market.sighting("Walmart", "pav", "9")
+    )
+    assert (market.found("without OS"), market.found("without zenwave")) == (["zen"], ["pav"])
+
+
+def test_a_table_shows_the_field_that_it_is_sorted_by(market):
+    assert market.rows("heaviest laptop", "weight") == [(2.3,), (1.6,), (1.2,)]

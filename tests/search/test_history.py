@@ -132,6 +132,12 @@ def test_prices_are_converted_at_the_rate_of_their_own_day(empty_market):
         ("laptops sorted by brand descending", "laptop sort:-brand"),
         ("laptop store:walmart, staples show:brand, cpu", "laptop store:walmart,staples show:brand,cpu"),
         ("laptop screen:13-15in price:300-500", "laptop screen:13..15in price:300..500"),
+        ("lightest laptop", "laptop sort:weight"),
+        ("laptop with the highest price", "laptop sort:-price"),
+        ("highest price of laptops in each shop", "laptop max(price) by:store"),
+        ("laptops on sale", "laptop discount>0"),
+        ("laptops except Dell, not from Walmart", "laptop -dell -store:walmart"),
+        ("laptop show:brand,avg(price)", "laptop avg(price) by:brand"),
         ("laptop first_seen:2d", "laptop first_seen>=2d"),
     ],
 )
@@ -187,6 +193,18 @@ def test_a_change_within_a_group_leaves_out_the_moves_between_groups(empty_marke
     assert market.rows("change(price) by:stock", "stock", "change(price)") == [("in_stock", -10), ("out_of_stock", 0)]
 
 
-def test_a_grouping_can_be_removed_while_it_orders_the_figures(market):
-    chips = market.search.results("laptop avg(price) by:brand sort:-brand").chips
+def test_an_average_over_a_span_with_no_periods_weighs_each_price_too(market):
+    rows = market.rows("zenwave store:walmart during:2014-02 avg(price)", "avg(price)")
+    assert rows == [((7 * 1000 + 21 * 800) / 28,)]
+
+
+def test_a_moment_in_the_past_is_sorted_by_each_products_best_price_then(empty_market):
+    market = empty_market
+    seen = [("Walmart", "zen", "900", 9), ("Staples", "zen", "300", 9), ("Staples", "pav", "500", 9)]
+    market.store(*(market.sighting(*each) for each in [*seen, ("Walmart", "zen", "100", 1)]))
+    assert (market.found("asof:5d sort:price"), market.found("asof:5d price>600")) == (["zen", "pav"], ["zen"])
+
+
+def test_a_grouping_can_be_removed_while_it_is_shown_and_orders_the_figures(market):
+    chips = market.search.results("laptop avg(price) by:brand show:brand sort:-brand").chips
     assert next(chip.without for chip in chips if chip.text == "by:brand") == "laptop avg(price)"

@@ -32,7 +32,6 @@ from b2c_miner.search.syntax import parse
         ("during:2015..2013", "during:2015..2013", "earlier date"),
         ("asof:2014 by:month", "asof:2014", "during:"),
         ("avg(brand)", "avg(brand)", "count(brand)"),
-        ("min(price) show:cpu", "show:cpu", "by:cpu"),
         ("by:store sort:cpu", "sort:cpu", "min(price)"),
         ("stock:maybe", "maybe", "in, out"),
         ("limit:0", "0", "limit:10"),

@@ -161,3 +161,9 @@ def test_odd_addresses_get_an_answer_and_no_crash(guest, ovens):
         "/pages/%00": 400,
     }
     assert {address: guest.get(address).status_code for address in statuses} == statuses
+
+
+def test_a_page_is_offered_only_the_filters_that_it_can_show(ada, ovens):
+    offered = ada.get("/account/pages/new", q="microwave").page.css("[name=facet]::attr(value)").getall()
+    assert {"width", "brand", "price"} <= set(offered)
+    assert {"discount", "seller", "title"}.isdisjoint(offered)

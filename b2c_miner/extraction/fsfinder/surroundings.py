@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
 from b2c_miner.extraction.fsfinder.tiles import Tile
+from b2c_miner.extraction.markup import markup_of
 from b2c_miner.extraction.money import amounts_between
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.pagination import pager_offsets
@@ -157,10 +158,15 @@ def has_list_address(page: Page) -> bool:
 
 
 def expects_list(page: Page) -> bool:
-    """A guess that costs nothing, from the page's address and its controls."""
+    """A guess that costs next to nothing, from the page's address, its controls and its markup."""
+    if _PRODUCT_ADDRESS.search(page.url):
+        return False
     has_next = any(link.get("rel") == "next" for link in page.elements("link"))
-    has_controls = has_next or _has_list_template(page) or any(map(_sorts, page.elements("select")[:20]))
-    return has_list_address(page) or (has_controls and not _PRODUCT_ADDRESS.search(page.url))
+    if has_list_address(page) or has_next or _has_list_template(page) or any(map(_sorts, page.elements("select")[:20])):
+        return True
+    # For the sake of search engines, shops mark up a whole category as one product with a range of prices.
+    products = markup_of(page).of_type("Product")
+    return any("AggregateOffer" in offer.types for product in products[:3] for offer in product.children("offers"))
 
 
 def _has_list_template(page: Page) -> bool:

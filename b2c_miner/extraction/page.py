@@ -109,9 +109,10 @@ def per_page(analyse: Callable[[Page], T]) -> Callable[[Page], T]:
 
     @wraps(analyse)
     def cached(page: Page) -> T:
-        if analyse not in page.analyses:
-            page.analyses[analyse] = analyse(page)
-        return cast("T", page.analyses[analyse])
+        analyses: dict[object, T] = page.analyses
+        if analyse not in analyses:
+            analyses[analyse] = analyse(page)
+        return analyses[analyse]
 
     return cached
 

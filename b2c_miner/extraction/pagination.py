@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,11 +19,11 @@ from b2c_miner.record import Candidate
 
 _ARROWS = frozenset({">", "›", "→", "❯", "▶", "►", "⟩", "〉", "＞", "⇒", "->", "▸"})
 _DOUBLE_ARROWS = frozenset({"»", ">>", "≫", "››"})
-_TRIMMED = " .…[]()|" + "".join(_ARROWS | _DOUBLE_ARROWS) + "«‹<←↓+"
+_TRIMMED = " .…[]()|0123456789" + "".join(_ARROWS | _DOUBLE_ARROWS) + "«‹<←↓+"
 _PAGER_NAMES = frozenset({"pagination", "pager", "paging", "pages", "paginator", "pagenav", "paginate", "pagenavi"})
 _RIGHTWARD = re.compile(r"(?:arrow|chevron|angle|caret)[-_]{0,2}(?:right|forward)|right[-_]?arrow", re.IGNORECASE)
 _MAY_TURN_PAGE = re.compile(r"\?|page|\d(?:\.html?|/)?$|_\d+_").search
-_WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
+_INNER_NUMBER = re.compile(r"\d+ ?")
 _MAX_LABEL = 32
 _MAX_RUNS = 3
 _MAX_CONTROLS = 200
@@ -45,7 +46,8 @@ def next_page_options(page: Page) -> list[Candidate]:
     """The best first. Every link's attributes are looked through only when the words and numbers leave a doubt."""
     controls = [*_declared(page), *_shown_controls(page)]
     options = _weighed(page, controls)
-    if options and options[0].score >= _BEYOND_DOUBT and all(one.score < _ENOUGH for one in options[1:]):
+    best, rival, *_ = (*(option.score for option in options), 0, 0)
+    if best >= _BEYOND_DOUBT and (rival < _ENOUGH or best - rival >= _BEYOND_DOUBT):
         return options
     return _weighed(page, [*controls, *islice(_named(page), _MAX_CONTROLS), *_in_menus(page)])
 
@@ -116,7 +118,7 @@ def _named(page: Page) -> Iterator[_Control]:
         href = link.get("href", "")
         # Most links are a menu's. One that shows some word must have more to speak for it.
         is_worded = first < last and runs[last - 1][0].isalpha() and not runs[last - 1][-1].isdecimal()
-        if is_worded and not has_number(href) and not _is_marked_as_next(link):
+        if is_worded and not has_number(href) and not ("=" in href and _is_marked_as_next(link)):
             continue
         if not _MAY_TURN_PAGE(href) or not _is_brief(page, link):
             continue
@@ -159,7 +161,14 @@ def _signs_on(link: HtmlElement) -> Iterator[_Control]:
 
 def _label(text: str) -> str:
     """ "Next 20 »" is "next", and "Show 24 more" is "show more"."""
-    return text.lower().translate(_WITHOUT_DIGITS).strip(_TRIMMED).replace("  ", " ")
+    label = text.lower().strip(_TRIMMED)
+    return _INNER_NUMBER.sub("", label) if label[:2] in _openings() else label
+
+
+@cache
+def _openings() -> frozenset[str]:
+    """How the labels begin. Other texts, which are nearly all, need no closer look."""
+    return frozenset(phrase[:2] for key in ("next", "more") for phrase in words.words("lists", key))
 
 
 def _worded(page: Page) -> Iterator[_Control]:

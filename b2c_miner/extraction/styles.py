@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from lxml.html import HtmlElement
 
@@ -36,7 +36,7 @@ def is_hidden(page: Page, element: HtmlElement) -> bool:
 
 def hides(element: HtmlElement) -> bool:
     """The element itself is marked as not displayed."""
-    if element.get("hidden") is not None or _HIDDEN_STYLE.search(element.get("style") or ""):
+    if element.get("hidden") is not None or ((style := element.get("style")) and _HIDDEN_STYLE.search(style)):
         return True
     return _class_hides(element.get("class") or "")
 
@@ -47,8 +47,10 @@ def is_for_screen_readers(element: HtmlElement) -> bool:
 
 def is_struck(page: Page, element: HtmlElement) -> bool:
     """It or an ancestor is struck through."""
-    rules = _striking_rules(page)
-    return _inherited(element, lambda node: _strikes(node, rules), _struck(page))
+    known = _struck(page)
+    if element in known:
+        return known[element]
+    return _inherited(element, partial(_strikes, _striking_rules(page)), known)
 
 
 @lru_cache(maxsize=4096)
@@ -91,7 +93,7 @@ def _inherited(element: HtmlElement, holds: Callable[[HtmlElement], bool], known
     return result
 
 
-def _strikes(element: HtmlElement, rules: dict[str, list[list[Compound]]]) -> bool:
+def _strikes(rules: dict[str, list[list[Compound]]], element: HtmlElement) -> bool:
     if element.tag in STRUCK_TAGS or "line-through" in (element.get("style") or ""):
         return True
     if _class_strikes(element.get("class") or ""):

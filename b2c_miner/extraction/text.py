@@ -31,8 +31,8 @@ BLOCKS = frozenset({
     "hr", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
 })  # fmt: skip
 _FILED = (
-    "a", "base", "dt", "footer", "form", "h1", "h2", "h3", "img", "input", "link", "meta", "script", "select", "style",
-    "title", "tr",
+    "a", "base", "button", "dt", "footer", "form", "h1", "h2", "h3", "img", "input", "link", "meta", "script", "select",
+    "style", "title", "tr",
 )  # fmt: skip
 # What stands inside the other unrendered elements is a picture's or a menu's own business.
 _MAY_HOLD_MARKUP = frozenset({"noscript", "template", "object", "iframe"})

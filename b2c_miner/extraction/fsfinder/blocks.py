@@ -81,8 +81,7 @@ class Blocks:
 
     def _continues(self, one: HtmlElement, other: HtmlElement) -> bool:
         """Siblings do. Cousins do if their wrappers are alike, as the rows of one grid are."""
-        text = self.page.text
-        end, start = text.span(one)[1], text.span(other)[0]
+        ranges = self.page.text.run_ranges
         left, right = one, other
         for _ in range(_MAX_WRAPPERS):
             left, right = left.getparent(), right.getparent()  # type: ignore[assignment]  # paths meet at the root
@@ -90,7 +89,7 @@ class Blocks:
                 return True
             if left.get("class") == right.get("class"):
                 continue
-            if not are_alike(one, other) or (start > end and not are_alike(left, right)):
+            if not are_alike(one, other) or (ranges[other][0] > ranges[one][1] and not are_alike(left, right)):
                 return False
         return False
 

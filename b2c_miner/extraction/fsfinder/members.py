@@ -27,7 +27,7 @@ class Reading:
     def columns(self) -> set[str]:
         return {cell.slot.kind for cell in self.row.cells if not cell.has_amount}
 
-    @property
+    @cached_property
     def classes(self) -> set[str]:
         return set(self.row.tile.root.get("class", "").split())
 

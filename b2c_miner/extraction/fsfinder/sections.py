@@ -30,6 +30,10 @@ class Sections:
 
     def split(self, tiles: list[Tile]) -> Iterator[list[Tile]]:
         """The lists that one series runs through."""
+        if tiles[0].root.getparent() is tiles[-1].root.getparent() and all(
+            a.end == b.start for a, b in pairwise(tiles)
+        ):
+            return iter([tiles])
         pairs = dict(enumerate(pairwise(tiles), 1))
         turns = set(_turns(tiles))
         changed = (index for index, pair in pairs.items() if self._changes(*pair, is_new_kind=index in turns))

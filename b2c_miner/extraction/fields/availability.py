@@ -135,7 +135,7 @@ def _signs(layout: Layout) -> Iterator[Vote]:
             label = sign.get("alt") or sign.get("value") or ""
             state = stock_of_text(label) if len(label) <= _MAX_SIGN else None
             if state and not layout.is_unseen(sign) and not layout.elsewhere(sign):
-                yield state, 1.5, VISIBLE, label
+                yield state, 1.5 if sign.tag == "img" else 3.0, VISIBLE, label
 
 
 def _hints(layout: Layout, price: int) -> Iterator[Vote]:

@@ -117,8 +117,13 @@ def _beside_the_title(layout: Layout) -> Iterator[Option[str]]:
             yield _option(name, VISIBLE, 0.6, "a line of its own by the title")
     box = [layout.heading, *islice(layout.heading.iterancestors(), 3)][-1]
     for image in islice(box.iter("img"), 12):
-        if image.get("alt") and _presents_a_brand(image) and not layout.elsewhere(image):
-            yield _option(re.sub(r"(?i) ?logo ?", "", image.get("alt", "")), VISIBLE, 2.0, "the brand's logo")
+        name = re.sub(r"(?i) ?logo ?", "", image.get("alt", ""))
+        if not 0 < len(name) <= _MAX_LENGTH or layout.elsewhere(image):
+            continue
+        if _presents_a_brand(image):
+            yield _option(name, VISIBLE, 2.0, "the brand's logo")
+        elif (link := next(image.iterancestors("a"), None)) is not None and layout.leads_away(link):
+            yield _option(name, VISIBLE, 0.6, "a linked picture by the title")
 
 
 def _further_afield(page: Page) -> Iterator[Option[str]]:

@@ -15,7 +15,7 @@ from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.text import lower
 
 _BUY_NAME = re.compile(
-    r"add[-_ ]?(?:to|2)?[-_ ]?(?:cart|basket|bag)|cart[-_/]add"
+    r"add[-_ ]?(?:to|2)?[-_ ]?(?:cart|basket|bag)|cart[-_/]add|action=add\b"
     r"|buy[-_]?(?:now|button|btn)|(?:btn|button)[-_]?(?:buy|cart)"
 )
 _OTHER_NAME = re.compile(r"wish|compare|qty|quantity|notif|registry")

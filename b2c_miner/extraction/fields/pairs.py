@@ -19,7 +19,7 @@ _LEADERS = ("—", "–", "-", "…", "...")
 _EDGES = " :：\u200e\u200f\u200b"
 _CELLS = frozenset({"td", "th", "dt", "dd"})
 _SMALL_HEADINGS = ("h3", "h4", "h5", "h6")
-_NO_NAMES = _CELLS | {"a", "button"}
+_NO_NAMES = _CELLS | {"a"}
 _has_digit = re.compile(r"\d").search
 _VALUE_AND_UNIT = re.compile(r"[\d.,x× -]+\|[^\d\s]{1,6}")
 _COUNTED = re.compile(
@@ -27,6 +27,7 @@ _COUNTED = re.compile(
 )  # "2 reviews" is no name, unlike "5G" and "3.5 mm jack"
 _MAX_ICON_LABEL = 12
 _DASHED = re.compile(r"([^\d:.,!?]{3,25}) [-–—] (.{1,60})")
+_STRIPE = re.compile(r"\b(?:odd|even|first|last)\b")
 _HINT = re.compile(r"tooltip|popover|hint|help", re.IGNORECASE)
 
 
@@ -80,13 +81,23 @@ def _table_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
         group, is_doubled = (Shape.TABLE, _table_style(table)), _has_two_pairs_to_a_row(text, rows)
         if len(rows) == 1 and len(heads := _column_heads(table)) == len(rows[0]) > 2:
             rows[:] = map(list, zip(heads, rows[0], strict=True))
-        for cells in rows:
+        for cells in _without_a_constant_column(text, rows):
             if len(cells) == 3 and _VALUE_AND_UNIT.fullmatch(f"{text.of(cells[1])}|{text.of(cells[2])}"):
                 yield group, _pair(text, cells[0], text.span(cells[1])[0], text.span(cells[2])[1])
             elif len(cells) == 2 or (len(cells) == 4 and is_doubled):
                 for name, value in zip(cells[::2], cells[1::2], strict=True):
                     pair = _pair(text, name, *text.span(value))
                     yield group, pair if pair.value else replace(pair, value=_icon_label(value))
+
+
+def _without_a_constant_column(text: RenderedText, rows: list[list[HtmlElement]]) -> list[list[HtmlElement]]:
+    """Each row may have a "?" that explains it, or a link to similar products."""
+    wide = [cells for cells in rows if len(cells) == 3]
+    for column in (1, 2) if len(wide) > 2 else ():
+        said = {text.of(cells[column]) for cells in wide}
+        if len(said) == 1 and (said <= {"?", "i"} or wide[0][column].find(".//a") is not None):
+            return [cells[:column] + cells[column + 1 :] if len(cells) == 3 else cells for cells in rows]
+    return rows
 
 
 def _column_heads(part: HtmlElement) -> list[HtmlElement]:
@@ -196,6 +207,8 @@ def _end_of_value(text: RenderedText, cell: HtmlElement, row: HtmlElement) -> in
         if is_beside and cell.tag not in ("b", "strong") and text.runs[after] not in _COLONS:
             return text.starts[value_last]
         return min(text.string.find(BREAK, text.starts[after]), text.starts[last])
+    if cell.tag in ("b", "strong") and following is not None and following.tag == "br" and text.owners[after] is row:
+        return text.string.find(BREAK, text.starts[after]) if text.string[text.starts[name] - 1] == BREAK else None
     if first == name and last - first <= 30 and _has_one_more_part(text, cell, row):
         return text.starts[last]
     return text.starts[value_last] if is_beside and _alternates(text, cell, row) else None
@@ -257,7 +270,7 @@ def _style(cell: HtmlElement) -> object:
     """Rows of one style belong together, even when headings split them into several lists."""
     lineage = [cell, *islice(cell.iterancestors(), 3)]
     # Later classes tell rows apart: "row odd", "spec spec--weight".
-    names = (lineage[1].get("class") or cell.get("class") or "").strip().partition(" ")[0]
+    names = _STRIPE.sub("", lineage[1].get("class") or cell.get("class") or "").strip().partition(" ")[0]
     return *(node.tag for node in lineage), names or lineage[: 4 if cell.tag == "dt" else 3][-1]
 
 
@@ -266,7 +279,7 @@ def _table_style(part: HtmlElement) -> object:
     table = part if part.tag == "table" else next(part.iterancestors("table"), part)
     if table.get("class"):
         return table.get("class"), [table, *islice(table.iterancestors(), 2)][-1]
-    return table.getparent() if table[0].tag == "caption" else table
+    return table.getparent() if table[0].tag == "caption" or len(part) == 1 else table
 
 
 def _list_around(element: HtmlElement) -> HtmlElement | None:

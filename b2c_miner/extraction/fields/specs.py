@@ -23,11 +23,12 @@ _SPEC_NAME = re.compile(
 )
 _OTHER_NAMES = frozenset({
     "review", "reviews", "rating", "ratings", "comment", "comments", "faq", "question", "questions", "shipping",
-    "delivery", "payment", "cookie", "cookies", "consent", "newsletter", "login", "contact", "hours", "cart", "footer",
+    "delivery", "payment", "cookie", "cookies", "consent", "newsletter", "login", "contact", "hours", "footer",
     "menu", "filter", "chart", "guide", "seller", "finance", "financing", "popover",
 })  # fmt: skip
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "summary", "button")
 _HAS_WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7ff]")
+_FIGURE = re.compile(r"\d+")
 _MEASURE = re.compile(
     r"\d ?(?:[mck]?m|[km]?g|[mk]?w|m?l|v|[kmg]?hz|[mgt][bo]|mah|db|rpm|lbs?|oz|in(?:ch)?|[%°″]|[мс]м|кг|вт)(?![^\W\d])",
     re.IGNORECASE,
@@ -102,20 +103,23 @@ def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pai
     option = Option(pairs, VISIBLE, "; ".join(f"{pair.name}: {pair.value[:20]}" for pair in pairs[:3]))
     names, close_names = names_of(pairs[0].cell, 6), names_of(pairs[0].cell, 4)
     familiar = share(lambda pair: words.pattern("product", "property").search(lower(pair.name)))
+    measured = share(lambda pair: _MEASURE.search(pair.value[:40]))
     option.weigh(_SHAPE_WEIGHTS[shape], f"laid out as {shape}")
-    option.weigh(min(len(pairs) - 2, 6) * 0.3, f"{len(pairs)} rows")
+    option.weigh(min(len(pairs) - 2, 6) * 0.3 if len(pairs) > 1 else -0.6, f"{len(pairs)} rows")
     option.weigh(1.5, "named as specifications", _SPEC_NAME.search(" ".join(names)))
     option.weigh(1.8, "under a heading for specifications", _is_headed(page, pairs[0], "specifications", 4))
     option.weigh(-2.0, "under a heading for reviews", shape is not Shape.TABLE and _follows_reviews(page, pairs[0]))
     option.weigh(min(4 * familiar, 1.5), "familiar names")
-    option.weigh(min(3 * share(lambda pair: _MEASURE.search(pair.value[:40])), 0.8), "measures")
-    option.weigh(-2.5, "named as something else", not close_names.isdisjoint(_OTHER_NAMES))
+    option.weigh(min(3 * measured, 0.8), "measures")
+    option.weigh(0.6, "many short rows, some with figures", shape is Shape.BOXES and _is_terse(sample))
+    option.weigh(-2.0, "the same value again and again", not (familiar or measured) and _is_monotonous(sample))
+    option.weigh(-2.5, "named as something else", familiar < 0.5 and not close_names.isdisjoint(_OTHER_NAMES))
     option.weigh(-4.0 * share(lambda pair: not _is_spec(pair) or pair.name[0].isdigit()), "names that are not names")
     option.weigh(-4.0 * share(lambda pair: _is_priced(page, pair)), "amounts of money")
     option.weigh(-2.5 * share(lambda pair: len(pair.value) > 100), "prose")
     option.weigh(-2.5 * share(lambda pair: pair.name.count(" ") > 4 or "?" in pair.name), "long names or questions")
     option.weigh(-2.0 * share(lambda pair: _is_in_a_link(page, pair)), "links for names")
-    option.weigh(-1.5, "headings for names", pairs[0].cell.tag in _HEADINGS)
+    option.weigh(-1.5, "headings for names", pairs[0].cell.tag in _HEADINGS and not _is_terse(sample))
     option.weigh(
         -5.0 * (1 - len({pair.name for pair in pairs}) / len({(pair.name, pair.value) for pair in pairs})),
         "names repeat",
@@ -125,6 +129,18 @@ def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pai
         -4.0 * share(lambda pair: words.pattern("product", "not_property").search(lower(pair.name))), "about the shop"
     )
     return option
+
+
+def _is_terse(pairs: list[Pair]) -> bool:
+    figures = sum(bool(_FIGURE.search(pair.value)) and not _FIGURE.search(pair.name) for pair in pairs)
+    is_short = 4 * sum(len(pair.value) > 40 for pair in pairs) <= len(pairs)
+    return len(pairs) > 3 and is_short and 4 * figures >= len(pairs)
+
+
+def _is_monotonous(pairs: list[Pair]) -> bool:
+    """Opening hours, the stock of each branch and the dates of reviews are. A column of "Yes" is too short to count."""
+    forms = {_FIGURE.sub("", pair.value) for pair in pairs}
+    return 3 * len(forms) <= len(pairs) and max(map(len, forms)) > 4
 
 
 def _is_priced(page: Page, pair: Pair) -> bool:

@@ -25,7 +25,7 @@ _ADDRESSED_VARIANT = re.compile(r"[?&]((?:variant|sku|variation_id)=[^&#]+)")
 _PLAIN_NUMBER = re.compile(r"\d{1,12}(?:\.\d+)?")
 _REFERENCE_PRICE = re.compile(r"ListPrice|Strikethrough|MSRP|SRP", re.IGNORECASE)
 _OPENGRAPH_PRODUCT = {
-    "brand": ("product:brand", "og:brand"),
+    "brand": ("product:brand", "og:brand", "brand"),
     "sku": ("product:retailer_item_id", "product:sku", "product:retailer_part_no"),
     "mpn": ("product:mfr_part_no",),
     "gtin": ("product:ean", "product:upc", "product:gtin", "product:isbn", "og:upc"),

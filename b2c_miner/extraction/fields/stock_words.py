@@ -8,7 +8,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
-from b2c_miner.extraction.fields.buttons import is_disabled
+from b2c_miner.extraction.fields.buttons import buy_buttons, is_disabled
 from b2c_miner.extraction.fields.layout import Layout, names_of
 from b2c_miner.extraction.text import lower
 from b2c_miner.record import Availability
@@ -55,7 +55,8 @@ def statements(layout: Layout, prices: list[int]) -> Iterator[tuple[Availability
         weight = 1.0 + 2.0 * nearness
         if _says("notify", run):
             # "Tell me when it is available" means that it is not, but such forms wait on every page.
-            yield Availability.OUT_OF_STOCK, min(weight, 1.6) if nearness > 0.4 else 0.0, run
+            most = 1.6 if buy_buttons(layout.page) else 2.0
+            yield Availability.OUT_OF_STOCK, min(weight, most) if nearness > 0.4 else 0.0, run
         elif state is Availability.IN_STOCK and _is_answered_no(layout, index, phrase):
             yield Availability.OUT_OF_STOCK, 2.0 * weight, run
         elif not _is_about_something_else(layout, index, state):
@@ -103,7 +104,8 @@ def _force(layout: Layout, index: int, phrase: str, state: Availability) -> floa
         return 1.25 if names.isdisjoint(_ONE_STATE_NAMES) else 1.0
     # One word, such as "available", is said of many things.
     is_vague = state is Availability.IN_STOCK and " " not in phrase
-    return 1.0 if len(phrase) >= (0.65 if is_vague else 0.25) * len(run) else 0.3 if is_vague else 0.55
+    share = 0.65 if is_vague else 0.45 if state in (Availability.PREORDER, Availability.BACKORDER) else 0.25
+    return 1.0 if len(phrase) >= share * len(run) else 0.3 if is_vague else 0.55
 
 
 def _is_about_something_else(layout: Layout, index: int, state: Availability) -> bool:

@@ -93,8 +93,9 @@ def _rival(page: Page, plain: list[Amount]) -> Amount | None:
         return None
     last_copy = plain[plain.index(second) - 1]
     low, high = sorted((first, second), key=lambda amount: amount.value)
-    # Two amounts that are both called the price have their captions between them.
-    max_gap = _MAX_GAP_IN_A_PAIR * (1 + (is_stated_price(page, first) and is_stated_price(page, second)))
+    # A price and its reduction that both have captions stand further apart.
+    are_captioned = low is second and is_stated_price(page, first) and is_stated_price(page, second)
+    max_gap = _MAX_GAP_IN_A_PAIR * (1 + are_captioned)
     if second.start - last_copy.end > max_gap or not is_reduction(high, low):
         return None
     if high.value > low.value * _MAX_UNMARKED_REDUCTION:

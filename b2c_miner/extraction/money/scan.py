@@ -29,9 +29,7 @@ _GROUPS_APART = re.compile(
     """,
     re.VERBOSE,
 )
-_CENTS_APART = re.compile(
-    r"(?P<mark>[\n\t\x1f][.,][\n\t\x1f]?|[.,][\n\t\x1f])?[\n\t\x1f]?(?P<cents>\d\d)(?![\d%]|[.,]\d|\s%)"
-)
+_CENTS_APART = re.compile(r"(?P<mark>[\n\t\x1f][.,][\n\t\x1f]?|[.,]\s)?[\n\t\x1f]?(?P<cents>\d\d)(?![\d%]|[.,]\d|\s%)")
 _CENTS_AFTER_SYMBOL = re.compile(r"(?:[\n\t\x1f]?|(?P<space> ))(?P<cents>\d\d)(?![\w%]|[.,]\d|\s%)")
 _TWO_DECIMALS = re.compile(r"[.,]\d\d$")
 _MAX_BARE_LENGTH = 12
@@ -79,13 +77,15 @@ class _Scanner:
         """`taken` is where the previous amount ended: its symbol cannot serve twice."""
         start, end = number.span()
         string = self.string
+        is_fraction = string[start - 2 : start] in ("$.", "£.") and number[0].isdecimal() and end - start == 2  # "$.75"
+        start -= is_fraction
         edge = start - string[start - 1].isspace() if start else 0
         before = self.reversed_symbol_at(self.reversed, len(string) - edge) if edge > taken else None
         if string[end] == "%" or (not before and (string[start - 1].isalpha() and string[start - 1].isascii())):
             return None
         if not before and string[end] == " " and not self.symbol_at(string, end + 1) and string[start - 1] == " ":
             return None
-        written = Written(number[0], start, end, self.text.run_at(start))
+        written = Written(f"0.{number[0]}" if is_fraction else number[0], start, end, self.text.run_at(start))
         self._take_groups(written)
         is_price_shaped = self._take_cents(written)
         if before and edge - len(before[0]) >= taken:
@@ -122,7 +122,10 @@ class _Scanner:
     def _are_cents(self, written: Written, cents: re.Match[str]) -> bool:
         run = self.text.run_at(cents.start("cents"))
         whole, part = self.text.owners[written.run], self.text.owners[run]
-        if run == written.run or _steps_between(whole, part) > 3:
+        if run == written.run:  # "118, 99 TL" is a price only if the run says nothing else
+            rest = self.text.runs[run].lower().replace(self.string[written.start : cents.end()], "").strip()
+            return bool(self.symbol_at(rest)) and len(rest) <= 4
+        if _steps_between(whole, part) > 3:
             return False
         rest = self.text.runs[run].lower().lstrip(".,")[2:].strip(" *")
         if rest and not self.symbol_at(rest):
@@ -215,12 +218,19 @@ class _Scanner:
         """With no symbol, a number must stand alone, and have cents or sit in an element that is named as a price."""
         string = self.string
         if string[written.end] not in "\n\t\x1f*" or string[written.start - 1] not in "\n\t\x1f":
-            return False
+            return self._has_unknown_symbol(written)
         if string[written.end + 1 : written.end + 2] == "%" or len(written.number) > _MAX_BARE_LENGTH:
             return False
         has_cents = "٫" in written.number or _TWO_DECIMALS.search(written.number)
         owner = self.text.owners[written.run]
         return bool(has_cents) or owner.tag in STRUCK_TAGS or is_named_as_price(owner)
+
+    def _has_unknown_symbol(self, written: Written) -> bool:
+        """ "157,000 تومان" and "148.50 inc. GST", in an element that is named as a price."""
+        run = self.text.runs[written.run]
+        is_shaped = len(written.number) > 4 and not written.number.isdecimal() and run.startswith(written.number)
+        is_short = len(run) - len(written.number) <= _MAX_BARE_LENGTH and "%" not in run
+        return is_shaped and is_short and is_named_as_price(self.text.owners[written.run])
 
 
 def _is_part_of_a_code(string: str, written: Written) -> bool:

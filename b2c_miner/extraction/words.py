@@ -17,6 +17,7 @@ from b2c_miner.extraction.text import lower
 # Letters of the scripts that put spaces between words. Thai and CJK, which do not, come after U+0E00.
 _LETTER = "[a-zß-öø-ɏͰ-ϿЀ-ԯא-תء-ي]"
 _is_letter = re.compile(_LETTER).match
+_WORD_END = r"(?![^\W\d_])"
 _WILDCARDS = {" ": r"\s", "#": r"\d+", "*": ""}
 
 Trie = dict[str, "Trie"]
@@ -71,17 +72,22 @@ def expression(entries: Iterable[str]) -> str:
     return f"(?:{'|'.join(branches) or '(?!)'})"
 
 
-def _branches(node: Trie) -> str:
+def _branches(node: Trie, ending: str = _WORD_END) -> str:
+    """Words that all end at a boundary share one check for it, which halves the time to compile them."""
+    if ending and not _has_open_end(node):
+        return _branches(node, "") + ending
     options = [
-        _WILDCARDS.get(character, re.escape(character)) + _branches(rest)
+        _WILDCARDS.get(character, re.escape(character)) + _branches(rest, ending)
         for character, rest in sorted(node.items())
         if character not in ("", "*")
     ]
-    if "*" in node:
-        options.append("")
-    elif "" in node:
-        options.append(r"(?![^\W\d_])")
+    if "*" in node or "" in node:
+        options.append("" if "*" in node else ending)
     return options[0] if len(options) == 1 else f"(?:{'|'.join(options)})" * bool(options)
+
+
+def _has_open_end(node: Trie) -> bool:
+    return "*" in node or any(map(_has_open_end, node.values()))
 
 
 def _is_word_list(value: object) -> bool:

@@ -70,8 +70,8 @@ class Blocks:
 
     def _may_be_tiles(self, elements: list[HtmlElement]) -> bool:
         """Not if each is all the text of its parent, which then stands for it, or if each is a mere price tag."""
-        ranges = self.page.text.run_ranges
-        if all(ranges[one] == ranges.get(parent) for one, parent in zip(elements, _parents(elements), strict=True)):
+        ranges, pairs = self.page.text.run_ranges, zip(elements, _parents(elements), strict=True)
+        if all(ranges[one] == ranges.get(parent) and parent is not self.page.root for one, parent in pairs):
             return False
         return elements[0].tag == "tr" or any(map(self._is_more_than_a_tag, elements))
 

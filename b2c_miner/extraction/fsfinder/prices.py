@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from decimal import Decimal
 
 from b2c_miner.extraction.fsfinder.cells import Cell, Row
 from b2c_miner.extraction.fsfinder.titles import Title
@@ -15,7 +16,10 @@ from b2c_miner.extraction.text import BREAK
 
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%|%\s?(\d\d?)")
 _QUANTITY = re.compile(r"\n\d{1,5}(?::| ?[-–] ?\d{1,5}:?)\s$")
+_PER_SOMETHING = re.compile(r"[ \t\x1f]?/[ \t\x1f]?[^\W\d]{1,8}(?!\w|\W?\d)")
 _MIN_CONDITION = 10
+_MAX_SURCHARGE = Decimal("1.16")
+_SAME_RATE = Decimal("0.002")
 _MAX_WORDING = 30
 _MAX_AMOUNTS = 12
 
@@ -31,7 +35,7 @@ def read_prices(page: Page, rows: list[Row], titles: list[Title | None]) -> list
         is_bare = has_symbols and not any(amount.symbol for amount in amounts)
         prices = Prices() if is_bare else choose_prices(page, amounts)
         chosen.append(_by_percentage(page, row, amounts, prices))
-    return _with_tax(page, _by_column(page, rows, chosen))
+    return _without_surcharge(page, rows, _with_tax(page, _by_column(page, rows, chosen)))
 
 
 def _plausible(page: Page, row: Row, title: Title | None) -> list[Amount]:
@@ -47,13 +51,13 @@ def _plausible(page: Page, row: Row, title: Title | None) -> list[Amount]:
         for amount in inside
         if label_of(page, amount) is Label.PRICE
     ]
-    asides += _lesser_offers(page, amounts)
+    asides += _side_offers(page, amounts)
     rest = [amount for amount in amounts if amount not in asides]
     return rest if any(amount.symbol and label_of(page, amount) is Label.PRICE for amount in rest) else amounts
 
 
-def _lesser_offers(page: Page, amounts: list[Amount]) -> list[Amount]:
-    """Beside a plain price, a lower amount with conditions that we cannot read is no reduction."""
+def _side_offers(page: Page, amounts: list[Amount]) -> list[Amount]:
+    """Beside a plain price, an amount with a unit or a condition that we cannot read is no reduction."""
     plain = [amount for amount in amounts if amount.symbol and label_of(page, amount) is Label.PRICE]
     if len(plain) < 2:
         return []
@@ -63,8 +67,8 @@ def _lesser_offers(page: Page, amounts: list[Amount]) -> list[Amount]:
     usual = next((amount for amount in plain if not _is_qualified(page, amount)), None)
     if usual is None:
         return plain[1:] if all(_is_for_a_quantity(page, amount) for amount in plain) else []
-    lower = (amount for amount in plain if amount.value < usual.value and not is_stated_price(page, amount))
-    return [amount for amount in lower if _is_qualified(page, amount)]
+    unstated = (amount for amount in plain if not is_stated_price(page, amount))
+    return [one for one in unstated if _is_a_rate(page, one) or (one.value < usual.value and _is_qualified(page, one))]
 
 
 def _is_qualified(page: Page, amount: Amount) -> bool:
@@ -78,7 +82,11 @@ def _is_qualified(page: Page, amount: Amount) -> bool:
     if first and text.owners[first - 1] is amount.element.getparent() and text.string[text.starts[first] - 1] != BREAK:
         own += text.runs[first - 1]
     is_phrase = ":" not in own and sum(map(str.isalpha, own)) - len(amount.symbol or "") >= _MIN_CONDITION
-    return is_phrase or _is_for_a_quantity(page, amount)
+    return is_phrase or _is_a_rate(page, amount) or _is_for_a_quantity(page, amount)
+
+
+def _is_a_rate(page: Page, amount: Amount) -> bool:
+    return bool(_PER_SOMETHING.match(page.text.string, amount.end))
 
 
 def _is_for_a_quantity(page: Page, amount: Amount) -> bool:
@@ -167,3 +175,17 @@ def _with_tax(page: Page, chosen: list[Prices]) -> list[Prices]:
     if rate is None or count < max(3, 0.8 * sum(prices.price is not None for prices in chosen)):
         return chosen
     return [Prices(was) if was and label_of(page, was) is Label.PRICE else Prices(price, was) for price, was in chosen]
+
+
+def _without_surcharge(page: Page, rows: list[Row], chosen: list[Prices]) -> list[Prices]:
+    """An unexplained amount that is the same few percent higher in every tile is a price by card, not an old one."""
+    pairs = [(price, was) for price, was in chosen if price and was and label_of(page, was) is Label.PRICE]
+    if len(pairs) < max(4, 0.9 * len(chosen)):
+        return chosen
+    rates = [was.value / price.value for price, was in pairs]
+    has_badge = _PERCENTAGE.search(page.text.string, rows[0].tile.start, rows[0].tile.end)
+    if has_badge or max(rates) > _MAX_SURCHARGE or max(rates) - min(rates) > _SAME_RATE:
+        return chosen
+    return [
+        Prices(price) if was and label_of(page, was) is Label.PRICE else Prices(price, was) for price, was in chosen
+    ]

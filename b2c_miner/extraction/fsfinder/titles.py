@@ -58,7 +58,7 @@ def read_titles(grid: Grid) -> list[Title | None]:
     titles: list[Title | None] = []
     for row, winner, marks, (names, slug) in zip(grid.rows, chosen, marked, hints, strict=True):
         if winner and (marks[winner] + totals[winner.column] > 1.5 or not names):
-            cells = _whole(row, winner) or _with_prefix(row, winner, names, slug)
+            cells = _whole(row, winner) or _with_neighbour(row, winner, names, slug)
             titles.append(Title(_untruncated(_without_price(row, cells), names), cells, shares[winner.slot.key]))
         else:
             titles.append(Title(names[0], []) if names else None)
@@ -147,17 +147,27 @@ def _whole(row: Row, winner: Cell) -> list[Cell]:
     return [cell for cell in inside if cell is winner or _is_part(cell, winner)]
 
 
-def _with_prefix(row: Row, winner: Cell, names: list[str], slug: set[str]) -> list[Cell]:
-    """ "Resealable bag" says too little, if the picture or the address also has the word from the line above."""
+def _with_neighbour(row: Row, winner: Cell, names: list[str], slug: set[str]) -> list[Cell]:
+    """ "Resealable bag" says too little, if the picture or the address also has the words of the next line."""
+    if len(winner.text) >= _SHORT:
+        return [winner]
     index = row.cells.index(winner)
-    before = row.cells[index - 1]
-    if not index or len(winner.text) >= _SHORT or before.has_amount or not _is_part(before, winner):
-        return [winner]
-    if _target(before) != _target(winner):  # a link to the category or the brand's page
-        return [winner]
-    found = set(_WORD.findall(before.text.lower()))
-    is_confirmed = bool(found) and found <= slug.union(_WORD.findall(" ".join(names).lower()))
-    return [before, winner] if is_confirmed else [winner]
+    named = set(_WORD.findall(" ".join(names).lower()))
+    if index and _goes_with(before := row.cells[index - 1], winner, named | slug):
+        return [before, winner]
+    after = row.cells[index + 1 : index + 2]
+    is_one_word = " " not in winner.text
+    if is_one_word and after and len(after[0].text) < _SHORT and _goes_with(after[0], winner, named):
+        return [winner, *after]
+    return [winner]
+
+
+def _goes_with(cell: Cell, winner: Cell, known: set[str]) -> bool:
+    """Not with a link of its own, which leads to the category or the brand's page."""
+    if cell.has_amount or not _is_part(cell, winner) or _target(cell) != _target(winner):
+        return False
+    found = set(_WORD.findall(cell.text.lower()))
+    return bool(found) and found <= known
 
 
 def _target(cell: Cell) -> str | None:

@@ -16,6 +16,7 @@ PRODUCTS = [
 ]
 LINK, PICTURE = '<a href="/{slug}">', '<img src="/i/{slug}.jpg">'
 PLAIN = f"<li>{LINK}{PICTURE}</a><h3>{LINK}{{name}}</a></h3><p>€{{whole}}.{{cents}}</p></li>"
+TILE = PLAIN.replace("<li>", '<li class="tile">')
 
 REGULAR = {
     "no classes": f"<ul>[{PLAIN}]</ul>",
@@ -44,6 +45,33 @@ REGULAR = {
     "{name}</a><p>€{whole}.{cents}</p></li>]</ul>",
     "only picture sources": f'<ul>[<li>{LINK}<picture><source srcset="/i/{{slug}}.jpg 1x, /big.jpg 2x"></picture>'
     "{name}</a><p>€{whole}.{cents}</p></li>]</ul>",
+    "a source behind a blank": f'<ul>[<li>{LINK}<picture><source srcset="/i/{{slug}}.jpg"><img src="/blank.gif">'
+    "</picture>{name}</a><p>€{whole}.{cents}</p></li>]</ul>",
+    "a placeholder with a plain name": f'<ul>[<li>{LINK}<img src="/shop.jpg" data-path="/i/{{slug}}.jpg">'
+    "{name}</a><p>€{whole}.{cents}</p></li>]</ul>",
+    "a lazy background": f'<ul>[<li>{LINK}<i style="background:url(/wait.jpg)" data-bg="/i/{{slug}}.jpg"></i>'
+    "{name}</a><p>€{whole}.{cents}</p></li>]</ul>",
+    "a picture that a script will add": f'<ul>[<li data-thumb="/i/{{slug}}.jpg">{LINK}{{name}}</a>'
+    "<p>€{whole}.{cents}</p></li>]</ul>",
+    "an author's link": f'<ul>[<li>{LINK}{PICTURE}</a><p><a href="/by/{{was}}">Made by the workshop at number {{was}}'
+    f"</a></p><div>{LINK}{{name}}</a></div><p>€{{whole}}.{{cents}}</p></li>]</ul>",
+    "the picture in a sibling": f"<div>[<p>{LINK}{PICTURE}</a></p><div>{LINK}{{name}}</a> €{{whole}}.{{cents}}</div>]"
+    "</div>",
+    "a buy link in the second row": f"<table>[<tr><td>{PICTURE}<td>{LINK}{{name}}</a></tr>"
+    '<tr><td>€{whole}.{cents} <a href="/cart?add={was}"><img src="/buy.gif"></a></tr>]</table>',
+    "more tiles in a wrapper of their own": f'<div><ul class="grid">[{TILE}|2]</ul>'
+    f'<div><ul class="grid">[{TILE}|4]</ul></div></div>',
+    "a class for the end of a row": f"""<div><ul>[{TILE}|1][{TILE.replace("tile", "end")}|2]</ul>Compare"""
+    f"""<ul>[{TILE}|3][{TILE.replace("tile", "end")}|4]</ul></div>""",
+    "priced colours in each tile": f"<ul>[{PLAIN[:-5]}<div>"
+    + "".join(f'<a href="/{{slug}}-{n}"><img src="/{{was}}-{n}.jpg">Shade {n} €{{whole}}.{{cents}}</a>' for n in "abc")
+    + "</div></li>]</ul>",
+    "a lower amount in brackets": f"<ul>[{PLAIN[:-5]}<p>(€{{saving}})</p></li>]</ul>",
+    "an unknown unit": f"<ul>[{PLAIN[:-5]}<p>€{{was}}.00/pdl</p></li>]</ul>",
+    "an unknown condition": f"<ul>[{PLAIN[:-5]}<p>Kwa wanachama €{{saving}}</p></li>]</ul>",
+    "prices by quantity": f"<ul>[<li>{LINK}{PICTURE}{{name}}</a><table><tr><td>1-9<td>€{{whole}}.{{cents}}"
+    "<tr><td>10-49<td>€{saving}</table></li>]</ul>",
+    "a surcharge in every tile": f"<ul>[{PLAIN[:-5]}<p>€{{by_card}}</p></li>]</ul>",
     "a wish list link first": f'<ul>[<li><a href="/wishlist/add/{{slug}}">Save for later</a>{PLAIN[4:]}]</ul>',
     "a shortened name": f'<ul>[<li>{PICTURE}<a href="/{{slug}}" title="{{name}}">{{name:.9}}...</a>'
     "<p>€{whole}.{cents}</p></li>]</ul>",
@@ -116,7 +144,12 @@ def price_of(product):
 
 def derived(product):
     price, was = price_of(product), Decimal(product["was"])
-    return {"net": round(price / Decimal("1.21"), 2), "saving": was - price, "percent": round(100 - 100 * price / was)}
+    return {
+        "net": round(price / Decimal("1.21"), 2),
+        "by_card": round(price * Decimal("1.04"), 2),
+        "saving": was - price,
+        "percent": round(100 - 100 * price / was),
+    }
 
 
 def read(body, url=f"{SHOP}/furniture"):
@@ -169,8 +202,24 @@ GRID = REGULAR["no classes"]
         f'<div id="minicart"><ul>{OTHERS}</ul></div>{GRID}',
         f'<div style="display: none"><ul>{OTHERS}</ul></div>{GRID}',
         f'<main>{GRID}<p><b>1</b> <a href="?page=2">2</a></p></main><div><ul>{OTHERS}</ul></div>',
+        f'<div>{GRID}<p><b>1</b> <a href="?page=2">2</a></p></div><div><ul>{OTHERS}</ul></div>',
+        f'<div>{GRID}</div><div class="slick"><ul>{OTHERS}</ul></div>',
+        f"<p>Sort by name</p><div>{GRID}</div><div><h2>Top picks</h2><ul>{OTHERS}</ul></div>",
+        f"<div><p>4 results</p>{GRID}</div><section><ul>{OTHERS}</ul></section>",
     ],
-    ids=["carousel", "heading", "German heading", "sidebar", "cart", "hidden", "pager"],
+    ids=[
+        "carousel",
+        "heading",
+        "German heading",
+        "sidebar",
+        "cart",
+        "hidden",
+        "pager",
+        "same path, past the pager",
+        "same path, in a carousel",
+        "heading nearer than the sort order",
+        "count of results",
+    ],
 )
 def test_a_larger_list_beside_the_main_one_is_passed_over(body):
     assert summary(read(body)) == expected()
@@ -199,6 +248,22 @@ def test_a_sponsored_tile_in_a_wrapper_of_its_own_is_a_record():
 def test_a_search_with_few_results_is_still_a_list(count):
     found = read(f"<p>{count} results</p><ul>[{PLAIN}|{count}]</ul>", f"{SHOP}/search?q=oak")
     assert (found.kind, summary(found)) == (PageKind.LIST, expected(count=count))
+
+
+def test_a_category_that_is_marked_up_as_one_product_is_still_a_list():
+    markup = '{"@type": "Product", "name": "Furniture", "offers": {"@type": "AggregateOffer", "lowPrice": 0.5}}'
+    found = read(f'<script type="application/ld+json">{markup}</script><p>Sort by name</p><ul>{OTHERS}</ul>')
+    assert (found.kind, len(found.records)) == (PageKind.LIST, 12)
+
+
+def test_a_platforms_name_for_a_category_page_makes_one_tile_a_list():
+    html = f'<body class="template-collection"><ul>{filled(f"[{PLAIN}|1]")}</ul></body>'
+    assert summary(extract(html, f"{SHOP}/furniture")) == expected(count=1)
+
+
+def test_a_one_word_name_takes_the_next_line_if_the_picture_has_both():
+    tile = f'<li>{LINK}<img src="/{{slug}}.jpg" alt="ALVA{{was}} {{name}}"></a><h3>ALVA{{was}}</h3><p>{{name}}</p>'
+    assert read(f"<ul>[{tile}<p>€{{whole}}</p></li>]</ul>").records[0].title == "ALVA59 Oak Stool with Back"
 
 
 def test_a_product_page_with_related_products_is_not_a_list():

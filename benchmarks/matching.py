@@ -2,7 +2,9 @@
 
 One side of every true `check` pair is hidden among made-up products, and the other side arrives as a new offer.
 A made-up title draws its words from the `train` titles, and respells those that are rare there.
-Times are medians unless they say otherwise. CPU time is read from /proc, so this needs Linux.
+A "candidate" is on the shortlist, of which the best few are "compared". The "mergeable" row leaves out the pairs
+that would not merge even if they were compared. Times are medians unless they say otherwise.
+CPU time is read from /proc, so this needs Linux.
 """
 
 import io
@@ -21,6 +23,7 @@ from typing import NamedTuple
 import click
 
 from b2c_miner.catalog.matching.keys import LONGEST_POSTING, title_keys
+from b2c_miner.catalog.matching.verdict import MERGE, compare
 from b2c_miner.cli.output import console, table
 from b2c_miner.local.servers import LocalServers
 from b2c_miner.record import Record
@@ -67,6 +70,8 @@ class Outcome(NamedTuple):
     is_candidate: bool
     is_compared: bool
     is_merged: bool
+    is_mergeable: bool
+    """The two would merge if they were compared."""
 
 
 @click.command(help=__doc__)
@@ -147,13 +152,14 @@ def measure(database: Database, pairs: list[Pair], known_ids: list[int]) -> None
             cursor.connection.rollback()
         groups[pair.source].append(outcome)
     groups["all"] = [outcome for outcomes in groups.values() for outcome in outcomes]
+    groups["mergeable"] = [outcome for outcome in groups["all"] if outcome.is_mergeable]
     columns = ["set", "offers", "ms", "CPU", "with writes", "CPU", "p95 CPU", "candidate", "compared", "merged"]
     console().print(f"Matched against {min(known_ids) - 1:,} made-up products.")
     console().print(table(columns, [(name, len(outcomes), *summary(outcomes)) for name, outcomes in groups.items()]))
 
 
 def summary(outcomes: list[Outcome]) -> list[str]:
-    *timings, kept, compared, merged = zip(*outcomes, strict=True)
+    *timings, kept, compared, merged, _ = zip(*outcomes, strict=True)
     times = (*map(statistics.median, timings), statistics.quantiles(timings[1], n=20)[-1])
     return [*(f"{ms:.1f}" for ms in times), *(f"{statistics.fmean(flags):.1%}" for flags in (kept, compared, merged))]
 
@@ -193,6 +199,7 @@ def match_one(cursor: Cursor, offer_id: int, known_id: int) -> Outcome:
         *storing,
         is_candidate=known.product_id in compared.union(index.shortlist(offer)),
         is_compared=known.product_id in compared,
+        is_mergeable=compare(known.profile, offer.profile).probability >= MERGE,
         is_merged=bool(placement.fit and placement.fit.product_id == known.product_id),
     )
 

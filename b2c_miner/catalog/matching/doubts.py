@@ -59,10 +59,12 @@ def accessory_word(one: Profile, other: Profile) -> str | None:
 
 
 def _is_the_main_thing(one: Profile, accessory: Profile) -> bool:
-    """It says what it is, or the accessory's title is just its name and more."""
-    if "type" in one.values or "storage" in one.values:
-        return bool(expected_fields(one.values.get("type"))) or one.words <= accessory.words
-    return one.words <= accessory.words and not share_a_code(one, accessory)
+    """It is a machine, or the accessory's title is just its name and more. What is worn may name its own strap."""
+    if "type" not in one.values:
+        return "storage" in one.values or (one.words <= accessory.words and not share_a_code(one, accessory))
+    expected = expected_fields(one.values["type"])
+    is_worn = "gender" in expected
+    return not is_worn and (bool(expected) or one.words <= accessory.words)
 
 
 def _is_the_only_pack(one: Profile, other: Profile) -> bool:

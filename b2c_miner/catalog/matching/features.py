@@ -198,14 +198,16 @@ def _replaced(left: Profile, right: Profile, kind: Callable[[str], bool]) -> int
 def _facts(left: Profile, right: Profile) -> Features:
     common = left.values.keys() & right.values.keys()
     agreeing = {name for name in common if agree(left.values[name], right.values[name])}
+    conflicting = len(set(conflicts(left, right)))
+    are_whole_names = left.name is left and right.name is right
     return {
         **{
             f"same_{name}": float(name in agreeing) if name in common else UNKNOWN
             for name in ("brand", "type", "model")
         },
         "same_colours": len(left.colours & right.colours) if left.colours and right.colours else UNKNOWN,
-        "conflicts": len(set(conflicts(left, right))),
-        "name_conflicts": len(set(conflicts(left.name, right.name))),
+        "conflicts": conflicting,
+        "name_conflicts": conflicting if are_whole_names else len(set(conflicts(left.name, right.name))),
         "doubts": len(set(doubts(left.name, right.name))),
         "brand_similarity": JaroWinkler.similarity(left.brand, right.brand) if left.brand and right.brand else UNKNOWN,
         "same_quantities": sum(

@@ -4,7 +4,7 @@ import heapq
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import combinations, pairwise
 
@@ -18,10 +18,11 @@ LONGEST_POSTING = 100
 MOST_WORDS = 24
 OPENING_WORDS = 6
 """Shops agree on the words that open a title, but not on their order."""
-MOST_CANDIDATES = 40
-LEAST_SHARE_OF_BEST = 0.1
-FINALISTS_BY_KEYS = 2
-FINALISTS_BY_TITLE = 3
+SHORTLIST = 40, 0.1
+FINALISTS = 6, 0.2
+"""How many products each stage keeps at most, and the least share of the best one's score."""
+LEAST_LIKENESS = 0.1
+"""The title of a product may be in another language than that of the offer which gave it the key."""
 MANY_SITES = 0
 
 Posting = dict[int, int]
@@ -71,7 +72,7 @@ def sole_seller(offer: Member) -> int:
     return offer.site_id if offer.condition == "new" else MANY_SITES
 
 
-def shortlist(postings: Iterable[Mapping[int, int]], site_id: int) -> list[int]:
+def shortlist(postings: Iterable[Mapping[int, int]], site_id: int) -> dict[int, float]:
     """The products with most rare keys in common. Those of this site alone are left out: a shop lists each once."""
     scores = defaultdict[int, float](float)
     for posting in filter(None, postings):
@@ -79,15 +80,24 @@ def shortlist(postings: Iterable[Mapping[int, int]], site_id: int) -> list[int]:
         for product_id, only_site in posting.items():
             if only_site != site_id or only_site == MANY_SITES:
                 scores[product_id] += weight
-    best = heapq.nlargest(MOST_CANDIDATES, scores, key=scores.__getitem__)
-    return [product_id for product_id in best if scores[product_id] >= LEAST_SHARE_OF_BEST * scores[best[0]]]
+    return _leaders(scores, *SHORTLIST)
 
 
-def finalists(title: str, shortlisted: Sequence[int], titles: Mapping[int, str]) -> set[int]:
+def finalists(title: str, shortlisted: Mapping[int, float], titles: Mapping[int, str]) -> set[int]:
     """Those worth loading whole. Rare keys find the model, and the common words of a title its size and colour."""
-    living = [product_id for product_id in shortlisted if product_id in titles]
-    by_title = heapq.nlargest(FINALISTS_BY_TITLE, living, key=lambda product_id: likeness(title, titles[product_id]))
-    return {*living[:FINALISTS_BY_KEYS], *by_title}
+    scores = {
+        product_id: score * max(likeness(title, titles[product_id]), LEAST_LIKENESS)
+        for product_id, score in shortlisted.items()
+        if product_id in titles
+    }
+    return set(_leaders(scores, *FINALISTS))
+
+
+def _leaders(scores: Mapping[int, float], most: int, least_share: float) -> dict[int, float]:
+    best = heapq.nlargest(most, scores, key=scores.__getitem__)
+    return {
+        product_id: scores[product_id] for product_id in best if scores[product_id] >= least_share * scores[best[0]]
+    }
 
 
 def likeness(title: str, other: str) -> float:

@@ -29,21 +29,32 @@ class Model:
     @classmethod
     def from_json(cls, document: dict[str, Any]) -> Self:
         tables = {name: dict(zip(*columns, strict=True)) for name, columns in document["lexicon"].items()}
-        return cls(document["features"], document["trees"], document["bias"], Lexicon(**tables))
+        numbers: dict[float, float] = {}
+        trees = [_packed(tree, numbers) for tree in document["trees"]]
+        return cls(document["features"], trees, document["bias"], Lexicon(**tables))
 
     def probability(self, left: Profile, right: Profile) -> float:
         features = pair_features(left, right, self.lexicon.rarity) | self.lexicon.evidence(*cues(left, right))
-        return self.predict([features[name] for name in self.features])
+        return self.predict([float(features[name]) for name in self.features])
 
     def predict(self, row: Sequence[float]) -> float:
         score = self.bias
         for node in self.trees:
-            while type(node) is list:
-                node = node[2] if row[node[0]] <= node[1] else node[3]
+            while type(node) is tuple:
+                feature, threshold, low, high = node
+                node = low if row[feature] <= threshold else high
             score += node
             if score < HOPELESS:
                 break
         return 1 / (1 + math.exp(-score))
+
+
+def _packed(tree: Tree, numbers: dict[float, float]) -> Tree:
+    """As tuples that share their numbers. Walking the trees mostly waits for memory, so smaller is faster."""
+    if not isinstance(tree, list):
+        return numbers.setdefault(tree, float(tree))
+    feature, *rest = tree
+    return (feature, *(_packed(part, numbers) for part in rest))
 
 
 @cache

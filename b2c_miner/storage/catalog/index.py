@@ -31,6 +31,7 @@ class Index:
         self._words = {offer: hashed(word_keys(offer.profile)) for offer in offers}
         self._postings: dict[int, Posting | None] = {key: {} for offer in offers for key in self._keys(offer)}
         self._changed: set[int] = set()
+        self._shortlists: dict[Member, dict[int, float]] = {}
         cursor.execute(queries["load"], [_array(self._postings)])
         for key, product_ids, site_ids in cursor.fetchall():
             self._postings[key] = None if product_ids is None else dict(zip(product_ids, site_ids, strict=True))
@@ -39,8 +40,11 @@ class Index:
             cursor.execute(queries["titles"], [_array(shortlisted)])
             self._titles = dict(cursor.fetchall())
 
-    def shortlist(self, offer: Member) -> list[int]:
-        return shortlist((self._postings[key] or {} for key in self._words[offer]), sole_seller(offer))
+    def shortlist(self, offer: Member) -> dict[int, float]:
+        if offer not in self._shortlists:
+            postings = (self._postings[key] or {} for key in self._words[offer])
+            self._shortlists[offer] = shortlist(postings, sole_seller(offer))
+        return self._shortlists[offer]
 
     def candidates(self, offer: Member) -> set[int]:
         found = {product_id for key in self._codes[offer] for product_id in self._postings[key] or ()}
@@ -48,6 +52,7 @@ class Index:
 
     def add(self, offer: Member, product_id: int) -> None:
         self._titles.setdefault(product_id, offer.profile.title)
+        self._shortlists.clear()
         site_id = sole_seller(offer)
         for key in self._keys(offer):
             posting = self._postings[key]
@@ -58,6 +63,7 @@ class Index:
 
     def forget(self, offer: Member, product_id: int) -> None:
         """The product is gone. It may stay under keys that the offer once had, where it leads to nothing."""
+        self._shortlists.clear()
         for key in self._keys(offer):
             if (posting := self._postings[key]) and posting.pop(product_id, None) is not None:
                 self._changed.add(key)

@@ -27,10 +27,10 @@ def lock_catalogue(cursor: Cursor) -> None:
 def load_members(
     cursor: Cursor, vocabulary: Vocabulary, *, product_ids: Collection[int] = (), offer_ids: Collection[int] = ()
 ) -> list[Member]:
-    """The given offers, and those of the given products."""
+    """The given offers, or else those of the given products."""
     if not product_ids and not offer_ids:
         return []
-    cursor.execute(queries["load"], {"products": list(product_ids), "offers": list(offer_ids)})
+    cursor.execute(queries["load"].format(column="id" if offer_ids else "product_id"), [list(offer_ids or product_ids)])
     return [_member(row, vocabulary) for row in cursor]
 
 

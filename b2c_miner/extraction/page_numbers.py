@@ -3,11 +3,15 @@
 import re
 from urllib.parse import unquote_plus
 
+_PAGE_WORDS = "page|pagina|seite|strona|sayfa|sida|stranka|strana|stranica|trang|halaman"
+_SHORT_PAGE_WORDS = "pgn?|pn|pag|side|sivu|oldal"
 _PAGE_NUMBER = re.compile(
-    r"(?:[?&;/_,-](?:\w{0,12}(?:page|pagina|seite|strona|sayfa|sida|stranka|strana|stranica|trang|halaman)(?:n_\d|[_-]?(?:no|nr|num|number|index|id|d))?"
-    r"|_?pgn?|pn|pag|side|sivu|oldal)[=/_-]?|[?&]p=|/p)(\d{1,4})(?![\da-z])",
+    rf"(?:[?&;/_,-](?:\w{{0,12}}(?:{_PAGE_WORDS})(?:n_\d|[_-]?(?:no|nr|num|number|index|id|d))?"
+    rf"|_?(?:{_SHORT_PAGE_WORDS}))[=/_-]?|[?&]p=|/p)(\d{{1,4}})(?![\da-z])",
     re.IGNORECASE,
 )
+# Most addresses fail this, in a tenth of the time.
+_MAY_HAVE_NUMBER = re.compile(rf"(?:{_PAGE_WORDS}|{_SHORT_PAGE_WORDS}|p)[a-z_-]{{0,7}}[=/]?\d").search
 _OFFSET = re.compile(
     r"[?&_/](?:start|offset|from|desde|skip|nao|no|limitstart|startindex|startat|startrow|beginindex|first)[=_/]"
     r"(\d{1,6})(?![\da-z])",
@@ -74,6 +78,8 @@ def current_number(here: str) -> int:
 
 def number_in(url: str) -> int | None:
     """A parameter of its own outranks a number inside another's value, as in "page=2&ref=from_pg_1"."""
+    if not _MAY_HAVE_NUMBER(url[:2000].lower()):
+        return None
     found = max(_PAGE_NUMBER.finditer(url[:2000]), key=lambda one: (one[0][0] in "?&", one.start()), default=None)
     return int(found[1]) if found else None
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from decimal import Decimal
 
 from b2c_miner.extraction.fsfinder.cells import Cell, Row
 from b2c_miner.extraction.fsfinder.titles import Title
@@ -18,8 +17,6 @@ _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%|%\s?(\d\d?)")
 _QUANTITY = re.compile(r"\n\d{1,5}(?::| ?[-–] ?\d{1,5}:?)\s$")
 _PER_SOMETHING = re.compile(r"[ \t\x1f]?/[ \t\x1f]?[^\W\d]{1,8}(?!\w|\W?\d)")
 _MIN_CONDITION = 10
-_MAX_SURCHARGE = Decimal("1.16")
-_SAME_RATE = Decimal("0.002")
 _MAX_WORDING = 30
 _MAX_AMOUNTS = 12
 
@@ -35,7 +32,7 @@ def read_prices(page: Page, rows: list[Row], titles: list[Title | None]) -> list
         is_bare = has_symbols and not any(amount.symbol for amount in amounts)
         prices = Prices() if is_bare else choose_prices(page, amounts)
         chosen.append(_by_percentage(page, row, amounts, prices))
-    return _without_surcharge(page, rows, _with_tax(page, _by_column(page, rows, chosen)))
+    return _with_tax(page, _by_column(page, rows, chosen))
 
 
 def _plausible(page: Page, row: Row, title: Title | None) -> list[Amount]:
@@ -100,8 +97,8 @@ def _is_notice(cell: Cell, amounts: list[Amount]) -> bool:
 
 def _by_percentage(page: Page, row: Row, amounts: list[Amount], prices: Prices) -> Prices:
     """A badge such as "-25%" tells which amount is the old price, however far away and however named."""
-    price = prices.price
-    if price is None or prices.list_price or len(amounts) < 2:
+    price, was = prices
+    if price is None or len(amounts) < 2 or (was and label_of(page, was) is not Label.PRICE):
         return prices
     stated = {
         int(one or other) for one, other in _PERCENTAGE.findall(row.tile.text.string, row.tile.start, row.tile.end)
@@ -175,17 +172,3 @@ def _with_tax(page: Page, chosen: list[Prices]) -> list[Prices]:
     if rate is None or count < max(3, 0.8 * sum(prices.price is not None for prices in chosen)):
         return chosen
     return [Prices(was) if was and label_of(page, was) is Label.PRICE else Prices(price, was) for price, was in chosen]
-
-
-def _without_surcharge(page: Page, rows: list[Row], chosen: list[Prices]) -> list[Prices]:
-    """An unexplained amount that is the same few percent higher in every tile is a price by card, not an old one."""
-    pairs = [(price, was) for price, was in chosen if price and was and label_of(page, was) is Label.PRICE]
-    if len(pairs) < max(4, 0.9 * len(chosen)):
-        return chosen
-    rates = [was.value / price.value for price, was in pairs]
-    has_badge = _PERCENTAGE.search(page.text.string, rows[0].tile.start, rows[0].tile.end)
-    if has_badge or max(rates) > _MAX_SURCHARGE or max(rates) - min(rates) > _SAME_RATE:
-        return chosen
-    return [
-        Prices(price) if was and label_of(page, was) is Label.PRICE else Prices(price, was) for price, was in chosen
-    ]

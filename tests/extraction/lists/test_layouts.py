@@ -71,7 +71,6 @@ REGULAR = {
     "an unknown condition": f"<ul>[{PLAIN[:-5]}<p>Kwa wanachama €{{saving}}</p></li>]</ul>",
     "prices by quantity": f"<ul>[<li>{LINK}{PICTURE}{{name}}</a><table><tr><td>1-9<td>€{{whole}}.{{cents}}"
     "<tr><td>10-49<td>€{saving}</table></li>]</ul>",
-    "a surcharge in every tile": f"<ul>[{PLAIN[:-5]}<p>€{{by_card}}</p></li>]</ul>",
     "a wish list link first": f'<ul>[<li><a href="/wishlist/add/{{slug}}">Save for later</a>{PLAIN[4:]}]</ul>',
     "a shortened name": f'<ul>[<li>{PICTURE}<a href="/{{slug}}" title="{{name}}">{{name:.9}}...</a>'
     "<p>€{whole}.{cents}</p></li>]</ul>",
@@ -119,6 +118,7 @@ REDUCED = {
     "<p>€{whole}.{cents}</p><p>You save €{saving}</p>",
     "a percentage ties them": SALE
     % "<p>€{was}.00</p><p>-{percent}% until the end of the month</p><p>€{whole}.{cents}</p>",
+    "a percentage picks one of three": SALE % "<p>€{whole}.{cents}</p><p>€{whole}.99</p><p>€{was}.00 -{percent}%</p>",
     "struck, as the lowest recent price": SALE
     % "<p>€{whole}.{cents}</p><p>Lowest price in 30 days: <s>€{was}.00</s></p>",
 }
@@ -144,12 +144,7 @@ def price_of(product):
 
 def derived(product):
     price, was = price_of(product), Decimal(product["was"])
-    return {
-        "net": round(price / Decimal("1.21"), 2),
-        "by_card": round(price * Decimal("1.04"), 2),
-        "saving": was - price,
-        "percent": round(100 - 100 * price / was),
-    }
+    return {"net": round(price / Decimal("1.21"), 2), "saving": was - price, "percent": round(100 - 100 * price / was)}
 
 
 def read(body, url=f"{SHOP}/furniture"):

@@ -68,7 +68,7 @@ def read_brand_url(page: Page) -> Option[str] | None:
         href = link.get("href", "")
         if "//" not in href[:8] or own_host in href[: len(own_host) + 14] or not (url := page.absolute(href)):
             continue
-        label = lower(page.text.of(link))[:100]
+        label = lower(page.text.of(link)[:100])
         is_announced = words.pattern("product", "official_site").search(label) and (
             name in _squeezed(label) or words.pattern("product", "brand").search(label)
         )

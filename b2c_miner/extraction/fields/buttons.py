@@ -24,6 +24,7 @@ _BUTTON_NAME = re.compile(r"btn|button|cart|basket|buy", re.IGNORECASE)
 _DISABLED_CLASS = re.compile(r"(?:^|[\s_-])disabled(?:\s|$)")
 _MAX_LABEL = 45
 _MAX_NAMES = 600
+_BUY_BOX = 1500
 # Text this far from the title is no longer the offer.
 _BEFORE, _AFTER = 10_000, 10_000
 
@@ -43,18 +44,10 @@ class BuyButton:
 def buy_buttons(page: Page) -> list[BuyButton]:
     """Nearest the title first."""
     layout = layout_of(page)
-    buttons = [
-        BuyButton(
-            element,
-            label,
-            page.text.span(element)[0],
-            layout.is_unseen(element),
-            is_disabled(element),
-            _says_buy(label),
-        )
-        for element, label in (dict(_controls(layout)) | dict(_worded(layout)) or dict(_named_links(layout))).items()
-        if element in page.text.run_ranges and not layout.elsewhere(element)
-    ]
+    buttons = _own(layout, _controls(layout))
+    if not any(one.says_buy and not one.hidden and 0 < one.offset - layout.start < _BUY_BOX for one in buttons):
+        buttons += _own(layout, _worded(layout))
+    buttons = buttons or _own(layout, _named_links(layout))
     return sorted(buttons, key=lambda button: (button.hidden, -layout.nearness(button.offset)))
 
 
@@ -64,11 +57,20 @@ def is_disabled(element: HtmlElement) -> bool:
     return bool(_DISABLED_CLASS.search(element.get("class", "")))
 
 
+def _own(layout: Layout, found: Iterator[tuple[HtmlElement, str]]) -> list[BuyButton]:
+    text = layout.page.text
+    return [
+        BuyButton(one, label, text.span(one)[0], layout.is_unseen(one), is_disabled(one), _says_buy(label))
+        for one, label in dict(found).items()
+        if one in text.run_ranges and not layout.elsewhere(one)
+    ]
+
+
 def _controls(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
     """Buttons, and the pictures of buttons that older shops put in links."""
     page = layout.page
     start, end = layout.offer_span(_BEFORE, _AFTER)
-    pictures = (image for image in page.elements("img") if _says_buy(image.get("alt", "")))
+    pictures = (image for image in page.elements("img") if (alt := image.get("alt")) and _says_buy(alt))
     for control in (*page.elements("button"), *page.elements("input"), *pictures):
         is_button = control.tag != "input" or control.get("type", "").lower() in ("submit", "image", "button")
         if not is_button or not start <= page.text.span(control)[0] <= end:
@@ -77,12 +79,8 @@ def _controls(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
             if next(control.iterancestors("a"), None) is not None:
                 yield control, control.get("alt", "")
         else:
-            labels = (page.text.of(control), *map(control.get, ("value", "alt", "aria-label", "title")))
-            if (
-                any(label and _says_buy(label) for label in labels)
-                or _is_named_to_buy(control)
-                or _says_preorder(page.text.of(control))
-            ):
+            labels = (shown := page.text.of(control), *map(control.get, ("value", "alt", "aria-label", "title")))
+            if any(map(_says_buy, filter(None, labels))) or _is_named_to_buy(control) or _says_preorder(shown):
                 yield control, shown_text(page, control) or next(filter(None, labels), "")
 
 
@@ -116,7 +114,9 @@ def _is_named_to_buy(control: HtmlElement) -> bool:
     form = next(control.iterancestors("form"), None) if control.get("type") in ("submit", "image") else None
     if form is not None:
         names += form.get("action", "")
-    is_named = _BUY_NAME.search(names) or (form is not None and _asks_only_a_quantity(form))
+    # The plain searches spare most controls the slow one.
+    has_word = "cart" in names or "buy" in names or "add" in names
+    is_named = (has_word and _BUY_NAME.search(names)) or (form is not None and _asks_only_a_quantity(form))
     return bool(is_named) and not _OTHER_NAME.search(names)
 
 
@@ -126,6 +126,7 @@ def _asks_only_a_quantity(form: HtmlElement) -> bool:
     return len(fields) == 2 and bool(_QUANTITY_NAME.search(fields[0].get("name", "")))
 
 
+@lru_cache(maxsize=1024)
 def _says_preorder(label: str) -> bool:
     return len(label) <= _MAX_LABEL / 2 and bool(words.pattern("stock", "preorder").search(lower(label)))
 

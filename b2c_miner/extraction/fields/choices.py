@@ -6,20 +6,22 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction.money import Amount, amounts_between
-from b2c_miner.extraction.page import Page
+from b2c_miner.extraction.page import Page, per_page
 
 _CONTROLS = ("label", "button", "a")
 _QUANTITY = re.compile(r"(?:[^\W\d]{1,5} |[≥>] ?)?\d[\d,.]{0,6} ?(?:\+|[-–] ?\d[\d,.]*)?(?: ?[^\W\d]{1,7}\.?){0,2}")
 _SELECTED_CLASS = re.compile(r"(?:^|[\s_-])(?:selected|checked)(?:\s|$)")
 _MAX_ENTRY = 150
 
+Place = tuple[HtmlElement | None, HtmlElement | None]
+"""An amount's row in a table of quantities, and its entry in a picker."""
+
 
 def are_choices(page: Page, one: Amount, other: Amount) -> bool:
     """Each sits in its own entry of a picker, or in the row for its own quantity."""
-    rows = _quantity_row(page, one), _quantity_row(page, other)
-    if None not in rows and rows[0] is not rows[1]:
+    (row, first), (other_row, second) = _place(page, one), _place(page, other)
+    if row is not None and other_row is not None and row is not other_row:
         return True
-    first, second = _entry(page, one), _entry(page, other)
     if first is None and second is not None:
         return second.tag not in ("li", "a")
     if first is None or second is None or first is second or first.tag != second.tag:
@@ -43,13 +45,25 @@ def is_chosen(page: Page, amount: Amount) -> bool:
 
 def is_for_bulk(page: Page, amount: Amount) -> bool:
     """Its row is led by a quantity, and so is the row above."""
-    row = _quantity_row(page, amount)
+    row = _place(page, amount)[0]
     above = None if row is None else row.getprevious()
     return above is not None and _is_led_by_a_quantity(page, above)
 
 
 def is_in_a_control(amount: Amount) -> bool:
     return amount.element.tag in _CONTROLS or next(amount.element.iterancestors(*_CONTROLS), None) is not None
+
+
+def _place(page: Page, amount: Amount) -> Place:
+    known = _places(page)
+    if amount not in known:
+        known[amount] = _quantity_row(page, amount), _entry(page, amount)
+    return known[amount]
+
+
+@per_page
+def _places(page: Page) -> dict[Amount, Place]:
+    return {}
 
 
 def _entry(page: Page, amount: Amount) -> HtmlElement | None:

@@ -19,6 +19,7 @@ _SPACED_CODE = re.compile(r"[A-Z\d][A-Z\d ./-]{2,20} [A-Za-z]{1,3}")
 _SCHEME = re.compile(r"^(?:sku|mpn|upc|ean|isbn|gtin\d*) ?[:#] ?", re.IGNORECASE)
 _PLACEHOLDERS = frozenset({"n/a", "na", "none", "null", "undefined", "default", "does not apply", "not applicable"})
 _ADDRESS_CODE = re.compile(r"(?<![^\W_])(?:[a-z]?(\d{5,})|([A-Z\d]{8,}))(?![^\W_])")
+_PARAMETER = re.compile(r"(?<!\w)(\w+)=(\w+)")
 _ID_FIELD = re.compile(
     r"sku|asin|(?:product|prod|item|article|listing|goods|^p)[-_]?(?:id|code|no|number)|^item$", re.IGNORECASE
 )
@@ -123,8 +124,7 @@ def _addressed(page: Page) -> Iterator[Option[str]]:
         option = Option(code, "url", page.url)
         option.weigh(0.5, "in the address")
         option.weigh(1.0, "the order form sends it", code in sent)
-        option.weigh(
-            0.6, "named as an id there", any(_ID_FIELD.search(name) for name in re.findall(rf"(\w+)={code}", address))
-        )
+        named = (name for name, value in _PARAMETER.findall(address) if value.startswith(code))
+        option.weigh(0.6, "named as an id there", any(map(_ID_FIELD.search, named)))
         option.weigh(0.6, "the page shows it", code not in sent and code in page.text.string)
         yield option

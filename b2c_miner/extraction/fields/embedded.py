@@ -47,7 +47,7 @@ def embedded_objects(page: Page) -> list[dict[str, Any]]:
         return []
     name = words_of(title.value.text)
     nodes = islice(_objects_naming(page, title.value.text), _MAX_TRIES)
-    return [node for node in nodes if likeness(words_of(item_of(node).text("name") or ""), name) >= 0.75]
+    return [node for node in nodes if likeness(words_of(_first(_plain(node), _KEYS["name"]) or ""), name) >= 0.75]
 
 
 @per_page
@@ -67,13 +67,17 @@ def item_of(node: dict[str, Any]) -> Item:
             plain = _plain(group) | plain
     item = Item(frozenset(), STATE)
     for name, keys in _KEYS.items():
-        if text := next(filter(None, (_text(plain.get(key)) for key in keys)), None):
+        if text := _first(plain, keys):
             item.add(name, text)
     # Shopify counts in hundredths, whatever the currency.
     if isinstance(plain.get("price"), int) and not plain.keys().isdisjoint(("compareatprice", "publictitle")):
         for name in ("price", "listPrice"):
             item.properties[name] = [str((stated_amount(text) or Decimal()) / 100) for text in item.texts(name)]
     return item
+
+
+def _first(plain: dict[str, Any], keys: tuple[str, ...]) -> str | None:
+    return next((text for key in keys if key in plain and (text := _text(plain[key]))), None)
 
 
 def _plain(node: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import re
 import weakref
 from bisect import bisect_right
 from functools import lru_cache
-from itertools import accumulate, islice, takewhile
+from itertools import accumulate, takewhile
 
 from lxml.html import HtmlElement
 
@@ -15,6 +15,7 @@ from b2c_miner.extraction.styles import is_hidden, name_words
 from b2c_miner.extraction.text import BREAK
 
 _POP_UP = re.compile(r"(?:modal|pop-?up|popover|drawer|offcanvas)(?:[-_]+(?:content|body|dialog|inner))?(?!\S)")
+_NAMING = frozenset({"class", "id", "data-testid", "itemprop"})
 # What shop platforms call the state that a product is not in, beyond the usual "hidden".
 _SWITCHED_OFF = frozenset({"displaynone", "display-none", "no-display", "unvisible", "is--hidden", "uk-hidden", "dn"})
 
@@ -34,7 +35,7 @@ class Layout:
         lineage = [self.heading, *self.heading.iterancestors()] if self.heading is not None else [page.root]
         self._spine = {*lineage, *page.root.iterchildren("body")}
         others = Others(self.page, self._spine, self.start)
-        self.elsewhere, self.leads_away = others.elsewhere, others.leads_away
+        self.elsewhere, self.end_of_others, self.leads_away = others.elsewhere, others.end_of_others, others.leads_away
         self._line_starts = [0, *accumulate(len(line) + 1 for line in page.text.string.split(BREAK))]
         footers = [
             page.text.span(footer)[0] for footer in page.elements("footer")[-3:] if len(footer.findall(".//a")) > 5
@@ -76,15 +77,15 @@ class Layout:
         return is_hidden(self.page, element) or any(map(_is_closed, outside))
 
 
-def names_of(element: HtmlElement, levels: int) -> frozenset[str]:
+def names_of(element: HtmlElement, levels: int) -> set[str]:
     """The words in the classes and ids of an element and its nearest ancestors."""
-    found: frozenset[str] = frozenset()
-    for node in (element, *islice(element.iterancestors(), levels)):
-        if node.tag == "body":
-            break
-        for attribute in ("class", "id", "data-testid", "itemprop"):
-            if value := node.get(attribute):
+    found: set[str] = set()
+    node: HtmlElement | None = element
+    while levels >= 0 and node is not None and node.tag != "body":
+        for attribute, value in node.items():
+            if attribute in _NAMING:
                 found |= name_words(value)
+        node, levels = node.getparent(), levels - 1
     return found
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -21,9 +21,11 @@ _ELSEWHERE_WORDS = frozenset({
 _ELSEWHERE_PAIRS = re.compile(
     r"mini[-_]cart|cart[-_]drawer|cross[-_]sell|up[-_]sell|also[-_]?(?:like|bought|view)|site-footer"
 )
+_MAY_BE_ELSEWHERE = re.compile("|".join([*sorted(_ELSEWHERE_WORDS), _ELSEWHERE_PAIRS.pattern]))
 # Blog software lists a product's categories and tags among its classes, and a "recommended" price is its own.
 HARMLESS_CLASS = re.compile(r"(?<!\S)(?=\S*(?:_cat-|_tag-|category-|has-|with-|no-|[pP]rice))\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)
+_FRAME = frozenset({"nav", "header", "footer"})
 _MAX_TILE_LENGTH = 700
 _MAX_TILE_AMOUNTS = 4
 
@@ -33,34 +35,43 @@ class Others:
 
     def __init__(self, page: Page, spine: set[HtmlElement], title_start: int) -> None:
         self.page = page
+        self._text = page.text
         self._spine = spine
         self._title_start = title_start
         self._verdicts: dict[HtmlElement, str | None] = dict.fromkeys(spine)
-        self._amount_starts = [amount.start for amount in money.amounts_on(page)]
+        self._amount_starts = [*(amount.start for amount in money.amounts_on(page)), len(page.text.string)]
+        self._addresses: dict[str | None, str | None] = {}
         self._own_addresses = {_address(page, page.url), _address(page, page.meta.get("og:url"))}
 
     def elsewhere(self, element: HtmlElement) -> str | None:
         """Why the element is about something other than the product, if it is."""
-        path = []
+        path, verdicts = [], self._verdicts
         node: HtmlElement | None = element
-        while node is not None and node not in self._verdicts:
+        while node is not None and node not in verdicts:
             path.append(node)
             node = node.getparent()
-        verdict = None if node is None else self._verdicts[node]
+        verdict = None if node is None else verdicts[node]
         for step in reversed(path):
-            verdict = self._verdicts[step] = verdict or self._judge(step)
+            verdict = verdicts[step] = verdict or self._judge(step)
         return verdict
+
+    def end_of_others(self, element: HtmlElement) -> int | None:
+        """The first run after the block that the element is in, if that is about something else."""
+        if not self.elsewhere(element):
+            return None
+        *_, block = element, *takewhile(self._verdicts.get, element.iterancestors())
+        return self._text.run_ranges[block][1]
 
     def leads_away(self, link: HtmlElement) -> str | None:
         """The other page that a link leads to."""
-        address = _address(self.page, link.get("href"))
+        if (href := link.get("href")) not in self._addresses:
+            self._addresses[href] = _address(self.page, href)
+        address = self._addresses[href]
         return None if address in self._own_addresses else address
 
     def _judge(self, node: HtmlElement) -> str | None:
-        start, end = self.page.text.span(node)
-        if (node.tag in ("nav", "footer") or (node.tag == "header" and end <= self._title_start)) and _is_furniture(
-            node
-        ):
+        (start, end), tag = self._text.span(node), node.tag
+        if tag in _FRAME and (tag != "header" or end <= self._title_start) and _is_furniture(node):
             return "in the site's header, menu or footer"
         is_named = _is_named_elsewhere(node.get("class")) or _is_named_elsewhere(node.get("id"))
         if is_named and self._offers_others(node):
@@ -74,8 +85,7 @@ class Others:
         return None
 
     def _has_amount(self, start: int, end: int) -> bool:
-        index = bisect_left(self._amount_starts, start)
-        return index < len(self._amount_starts) and self._amount_starts[index] < end
+        return self._amount_starts[bisect_left(self._amount_starts, start)] < end
 
     def _offers_others(self, node: HtmlElement) -> bool:
         """Other products come with links, pictures or boxes to tick."""
@@ -83,7 +93,7 @@ class Others:
         return has_link or next(node.iter("input", "img", "button"), None) is not None
 
     def _is_headed_as_related(self, node: HtmlElement) -> bool:
-        text = self.page.text
+        text = self._text
         first, last = text.run_ranges[node]
         heading = text.owners[first]
         if last - first <= 2 or not _announces_others(text.runs[first]) or heading.tag in ("a", "button"):
@@ -96,12 +106,14 @@ class Others:
 
     def _is_tile(self, node: HtmlElement) -> bool:
         """It presents another page with a picture and a name, or it is one of a row of priced links."""
+        if next(node.iter("a", "img"), None) is None:
+            return False
         if len({amount.value for amount in money.amounts_in(self.page, node)}) > _MAX_TILE_AMOUNTS:
             return False
         opening = self._opening_links(node)
         if not opening:
             return self._is_unlinked_tile(node)
-        text = self.page.text
+        text = self._text
         pictured = {address: link for link, address in opening if link.find(".//img") is not None}
         named = (
             (link, pictured[address]) for link, address in opening if address in pictured and len(text.of(link)) > 12
@@ -116,12 +128,12 @@ class Others:
 
     def _is_unlinked_tile(self, node: HtmlElement) -> bool:
         """Some tiles are opened by a script, or have their link last. They come three or more in a row."""
-        if node.find(".//img") is None or len(self.page.text.of(node)) < 25:
+        if node.find(".//img") is None or len(self._text.of(node)) < 25:
             return False
         return sum(self._is_like(other, node) and other.find(".//img") is not None for other in _beside(node)) >= 2
 
     def _is_like(self, other: HtmlElement, node: HtmlElement) -> bool:
-        (start, end), (own_start, own_end) = self.page.text.span(other), self.page.text.span(node)
+        (start, end), (own_start, own_end) = self._text.span(other), self._text.span(node)
         if other in self._spine or _first_class(other) != _first_class(node) or not self._has_amount(start, end):
             return False
         if [child.tag for child in other[:1]] != [child.tag for child in node[:1]] or abs(len(other) - len(node)) > 2:
@@ -130,7 +142,7 @@ class Others:
 
     def _opening_links(self, node: HtmlElement) -> list[tuple[HtmlElement, str]]:
         """Those to other pages that come before the node's first amount. Links to terms come after one."""
-        text = self.page.text
+        text = self._text
         first_amount = self._amount_starts[bisect_left(self._amount_starts, text.span(node)[0])]
         links = (link for link in islice(node.iter("a"), 6) if text.span(link)[0] <= first_amount)
         return [(link, address) for link in links if (address := self.leads_away(link))]
@@ -139,6 +151,8 @@ class Others:
 @lru_cache(maxsize=4096)
 def _is_named_elsewhere(names: str | None) -> bool:
     if not names:
+        return False
+    if not _MAY_BE_ELSEWHERE.search(names.lower()):
         return False
     names = HARMLESS_CLASS.sub("", names[:300])
     return not _ELSEWHERE_WORDS.isdisjoint(name_words(names)) or bool(_ELSEWHERE_PAIRS.search(names.lower()))

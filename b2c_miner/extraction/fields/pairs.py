@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from lxml.html import HtmlElement
 
+from b2c_miner.extraction.fields.layout import Layout
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.styles import hides
 from b2c_miner.extraction.text import BREAK, RenderedText
@@ -22,9 +23,8 @@ _SMALL_HEADINGS = ("h3", "h4", "h5", "h6")
 _NO_NAMES = _CELLS | {"a"}
 _has_digit = re.compile(r"\d").search
 _VALUE_AND_UNIT = re.compile(r"[\d.,x× -]+\|[^\d\s]{1,6}")
-_COUNTED = re.compile(
-    r"\d(?![A-Z]|[\d.,]{0,3} ?(?:mm|GHz)\b.)"
-)  # "2 reviews" is no name, unlike "5G" and "3.5 mm jack"
+# "2 reviews" and "$5" are no names, unlike "5G" and "3.5 mm jack".
+_NAME_START = re.compile(r"[^\d$€£¥(].|\d(?:[A-Z]|[\d.,]{0,3} ?(?:mm|GHz)\b.)")
 _MAX_ICON_LABEL = 12
 _DASHED = re.compile(r"([^\d:.,!?]{3,25}) [-–—] (.{1,60})")
 _STRIPE = re.compile(r"\b(?:odd|even|first|last)\b")
@@ -52,15 +52,19 @@ class Pair:
 Group = tuple[Shape, object]
 
 
-def pairs_on(page: Page, start: int, end: int) -> dict[Group, list[Pair]]:
-    """Tables and definition lists anywhere, and the looser shapes between two offsets in the rendered text."""
-    text = page.text
+def tabled_pairs(page: Page) -> dict[Group, list[Pair]]:
+    """Those in tables and definition lists."""
+    return _grouped(chain(_table_pairs(page), _listed_pairs(page)))
+
+
+def loose_pairs(layout: Layout, start: int, end: int) -> dict[Group, list[Pair]]:
+    """Those of any other shape, between two offsets in the rendered text."""
+    return _grouped(_free_pairs(layout, layout.page.text.run_at(start), layout.page.text.run_at(end)))
+
+
+def _grouped(pairs: Iterator[tuple[Group, Pair]]) -> dict[Group, list[Pair]]:
     groups: dict[Group, list[Pair]] = {}
-    for group, pair in (
-        *_table_pairs(page),
-        *_listed_pairs(page),
-        *_free_pairs(text, text.run_at(start), text.run_at(end)),
-    ):
+    for group, pair in pairs:
         if 0 < len(pair.name) <= MAX_NAME and 0 < len(pair.value) <= MAX_VALUE:
             groups.setdefault(group, []).append(pair)
     return groups
@@ -145,28 +149,36 @@ def _listed_pairs(page: Page) -> Iterator[tuple[Group, Pair]]:
             yield (Shape.TABLE, _style(term)), pair
 
 
-def _free_pairs(text: RenderedText, first: int, last: int) -> Iterator[tuple[Group, Pair]]:
-    """Rows of any other elements, and lines of the form "Name: value"."""
-    runs, owners, ranges = text.runs, text.owners, text.run_ranges
+def _free_pairs(layout: Layout, first: int, last: int) -> Iterator[tuple[Group, Pair]]:
+    """Rows of any other elements, and lines of the form "Name: value". Blocks of other products are leapt over."""
+    text = layout.page.text
     taken: dict[HtmlElement, int] = {}  # where the last value in each row ends: a value is not the next name
-    for index in range(max(first, 0), min(last, len(runs) - 1)):
-        run, cell = runs[index], owners[index]
+    resume = 0
+    for index in range(max(first, 0), min(last, len(text.runs) - 1)):
+        if index < resume:
+            continue
+        run, cell = text.runs[index], text.owners[index]
         if (":" in run or "：" in run) and (line := _line_pair(text, index)):
-            yield (Shape.COLON, _list_around(cell)), line
+            found: tuple[Group, Pair] | None = (Shape.COLON, _list_around(cell)), line
+        elif len(run) > MAX_NAME + 20 or (tag := cell.tag) in _NO_NAMES or not _NAME_START.match(run):
             continue
-        if cell.tag == "li" and (dashed := _DASHED.fullmatch(run)):
-            yield (Shape.BOXES, cell.getparent()), Pair(dashed[1], dashed[2], cell, *text.span(cell))
-            continue
-        if not 1 < len(run) <= MAX_NAME or ranges[cell][0] != index or cell.tag in _NO_NAMES or _COUNTED.match(run):
-            continue
-        cell, row = _name_cell(text, index)
-        if row is None or cell.tag in _NO_NAMES or text.starts[index] < taken.get(row, 0):
-            continue
-        if end := _end_of_value(text, cell, row):
-            taken[row] = end
-            after = ranges[cell][1]
-            shape = Shape.COLON if _has_colon(text, after) else Shape.BOXES
-            yield (shape, _style(cell)), _pair(text, cell, text.starts[after + (runs[after] in _LEADERS)], end)
+        elif tag == "li" and (dashed := _DASHED.fullmatch(run)):
+            found = (Shape.BOXES, cell.getparent()), Pair(dashed[1], dashed[2], cell, *text.span(cell))
+        else:
+            found = _row_pair(text, index, taken)
+        if found and not (resume := layout.end_of_others(found[1].cell) or 0):
+            yield found
+
+
+def _row_pair(text: RenderedText, index: int, taken: dict[HtmlElement, int]) -> tuple[Group, Pair] | None:
+    cell, row = _name_cell(text, index)
+    if row is None or cell.tag in _NO_NAMES or text.starts[index] < taken.get(row, 0):
+        return None
+    if not (end := _end_of_value(text, cell, row)):
+        return None
+    taken[row], after = end, text.run_ranges[cell][1]
+    shape = Shape.COLON if _has_colon(text, after) else Shape.BOXES
+    return (shape, _style(cell)), _pair(text, cell, text.starts[after + (text.runs[after] in _LEADERS)], end)
 
 
 def _name_cell(text: RenderedText, index: int) -> tuple[HtmlElement, HtmlElement | None]:

@@ -74,6 +74,8 @@ def _weighed(layout: Layout, amount: Amount, repeats: int) -> Option[Price]:
     option.weigh(0.4, "shown more than once", repeats > 1)
     option.weigh(0.5, "alone on its line", end - start <= 2 * len(amount.raw) + 10)
     option.weigh(_LABEL_WEIGHTS.get(label, -5.0), f"labelled {label}")
+    if option.score < 0:  # out of the running, and the remaining signs are the costly ones
+        return option
     option.weigh(-3.0, "struck through", is_struck(page, amount.element))
     option.weigh(-1.5, "hidden", layout.is_unseen(amount.element))
     option.weigh(-2.5, "no currency", not amount.symbol and not amount.raw.endswith(("-", "–")))

@@ -2,19 +2,21 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option
-from b2c_miner.extraction.fields.pairs import Pair, Shape, pairs_on
+from b2c_miner.extraction.fields.pairs import Group, Pair, Shape, loose_pairs, tabled_pairs
 from b2c_miner.extraction.fields.stated import stated_on
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.text import BREAK, lower
 
 _ENOUGH = 2.5
 _PROPER = 3.5
+_BEYOND_DOUBT, _FULL = 5.5, 15
+_ABOVE_TITLE = 300
 _MAX_SPECS = 400
 _SAMPLE = 12
 _SHAPE_WEIGHTS = {Shape.TABLE: 2.0, Shape.COLON: 1.0, Shape.BOXES: 0.0}
@@ -38,16 +40,23 @@ _MEASURE = re.compile(
 @per_page
 def spec_options(page: Page) -> list[Option[list[Pair]]]:
     layout = layout_of(page)
-    options = []
-    start = max(layout.start - 300, 0)
-    for (shape, _), found in pairs_on(page, start, layout.footer).items():
-        is_astray = not start <= found[-1].start < layout.footer
-        if len(found) <= (3 if is_astray else shape is Shape.BOXES):
+    options = list(_options(layout, tabled_pairs(page)))
+    # Beside a full table, other pairs are highlights that repeat it, and finding them is the costly part.
+    if not any(option.score >= _BEYOND_DOUBT and len(option.value) >= _FULL for option in options):
+        options += _options(layout, loose_pairs(layout, layout.offer_span(_ABOVE_TITLE)[0], layout.footer))
+    return options
+
+
+def _options(layout: Layout, groups: dict[Group, list[Pair]]) -> Iterator[Option[list[Pair]]]:
+    for (shape, _), found in groups.items():
+        is_astray = not layout.start - _ABOVE_TITLE <= found[-1].start < layout.footer
+        is_too_small = len(found) <= (3 if is_astray else shape is Shape.BOXES)
+        if is_too_small or all(_is_priced(layout.page, one) for one in found):
             continue
         if pairs := [one for one in found if not layout.elsewhere(one.cell)]:
-            options.append(_weighed(layout, shape, pairs))
-            options[-1].weigh(-1.5, "above the title or below the footer", is_astray)
-    return options
+            option = _weighed(layout, shape, pairs)
+            option.weigh(-1.5, "above the title or below the footer", is_astray)
+            yield option
 
 
 def read_specs(page: Page) -> dict[str, Option[str]]:
@@ -98,22 +107,26 @@ def _weighed(layout: Layout, shape: Shape, pairs: list[Pair]) -> Option[list[Pai
     page, sample = layout.page, pairs[:_SAMPLE]
 
     def share(holds: Callable[[Pair], object]) -> float:
-        return sum(bool(holds(pair)) for pair in sample) / len(sample)
+        return len(list(filter(holds, sample))) / len(sample)
 
     option = Option(pairs, VISIBLE, "; ".join(f"{pair.name}: {pair.value[:20]}" for pair in pairs[:3]))
-    names, close_names = names_of(pairs[0].cell, 6), names_of(pairs[0].cell, 4)
+    names = names_of(pairs[0].cell, 6)
     familiar = share(lambda pair: words.pattern("product", "property").search(lower(pair.name)))
     measured = share(lambda pair: _MEASURE.search(pair.value[:40]))
     option.weigh(_SHAPE_WEIGHTS[shape], f"laid out as {shape}")
     option.weigh(min(len(pairs) - 2, 6) * 0.3 if len(pairs) > 1 else -0.6, f"{len(pairs)} rows")
     option.weigh(1.5, "named as specifications", _SPEC_NAME.search(" ".join(names)))
     option.weigh(1.8, "under a heading for specifications", _is_headed(page, pairs[0], "specifications", 4))
-    option.weigh(-2.0, "under a heading for reviews", shape is not Shape.TABLE and _follows_reviews(page, pairs[0]))
     option.weigh(min(4 * familiar, 1.5), "familiar names")
     option.weigh(min(3 * measured, 0.8), "measures")
     option.weigh(0.6, "many short rows, some with figures", shape is Shape.BOXES and _is_terse(sample))
+    if option.score < _ENOUGH:  # the rest can only count against it
+        return option
+    option.weigh(-2.0, "under a heading for reviews", shape is not Shape.TABLE and _follows_reviews(page, pairs[0]))
     option.weigh(-2.0, "the same value again and again", not (familiar or measured) and _is_monotonous(sample))
-    option.weigh(-2.5, "named as something else", familiar < 0.5 and not close_names.isdisjoint(_OTHER_NAMES))
+    option.weigh(
+        -2.5, "named as something else", familiar < 0.5 and not names_of(pairs[0].cell, 4).isdisjoint(_OTHER_NAMES)
+    )
     option.weigh(-4.0 * share(lambda pair: not _is_spec(pair) or pair.name[0].isdigit()), "names that are not names")
     option.weigh(-4.0 * share(lambda pair: _is_priced(page, pair)), "amounts of money")
     option.weigh(-2.5 * share(lambda pair: len(pair.value) > 100), "prose")

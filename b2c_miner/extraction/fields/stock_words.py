@@ -39,11 +39,9 @@ def statements(layout: Layout, prices: list[int]) -> Iterator[tuple[Availability
     text = layout.page.text
     start, end = layout.offer_span(before=2000, after=2500)
     spans = [(start, end), *((max(at - 300, 0), at + 800) for at in prices if not start + 300 <= at <= end - 800)]
-    indexes = {
-        index
-        for start, end in spans
-        for index in range(max(text.run_at(start), 0), min(text.run_at(end) + 1, len(text.runs)))
-    }
+    indexes = set[int]().union(
+        *(range(max(text.run_at(start), 0), min(text.run_at(end) + 1, len(text.runs))) for start, end in spans)
+    )
     yield from _counted_out(layout, start, end)
     said = ((index, _statement(run)) for index in sorted(indexes) if 1 < len(run := text.runs[index]) <= _MAX_STATEMENT)
     for index, (phrase, state) in islice(((index, found) for index, found in said if found), _MAX_STATEMENTS):

@@ -37,6 +37,7 @@ def sentences_on_terms(page: Page, start: int, end: int) -> Iterator[Sentence]:
         if topic.start() < done:
             continue
         floor = max(topic.start() - _LONGEST, done)
+        floor = max(string.rfind(BREAK, floor, topic.start()), floor)
         first = max((stop.end() for stop in _SENTENCE_END.finditer(string, floor, topic.start() + 1)), default=floor)
         done = last = _end_of_sentence(string, topic.end())
         is_label = last - first <= min(_LABEL_LENGTH, len(topic[0]) + 12) and string[last - 1] == BREAK

@@ -32,6 +32,8 @@ _GROUPS_APART = re.compile(
 _CENTS_APART = re.compile(r"(?P<mark>[\n\t\x1f][.,][\n\t\x1f]?|[.,]\s)?[\n\t\x1f]?(?P<cents>\d\d)(?![\d%]|[.,]\d|\s%)")
 _CENTS_AFTER_SYMBOL = re.compile(r"(?:[\n\t\x1f]?|(?P<space> ))(?P<cents>\d\d)(?![\w%]|[.,]\d|\s%)")
 _TWO_DECIMALS = re.compile(r"[.,]\d\d$")
+_GAPS = BREAK + SPACE + TOUCH
+_MAY_GO_ON = re.compile(r"[\n\t\x1f]| ?[.,]\s?[-–—\d]|[.,][\n\t\x1f]|/-")
 _MAX_BARE_LENGTH = 12
 
 
@@ -83,7 +85,9 @@ class _Scanner:
         before = self.reversed_symbol_at(self.reversed, len(string) - edge) if edge > taken else None
         if string[end] == "%" or (not before and (string[start - 1].isalpha() and string[start - 1].isascii())):
             return None
-        if not before and string[end] == " " and not self.symbol_at(string, end + 1) and string[start - 1] == " ":
+        # Most numbers are in the middle of a run, with no symbol and nothing after them that could be cents.
+        is_enclosed = string[start - 1] not in _GAPS and not _MAY_GO_ON.match(string, end)
+        if not before and is_enclosed and not self.symbol_at(string, end + (string[end] == " ")):
             return None
         written = Written(f"0.{number[0]}" if is_fraction else number[0], start, end, self.text.run_at(start))
         self._take_groups(written)
@@ -217,7 +221,7 @@ class _Scanner:
     def _is_bare_price(self, written: Written) -> bool:
         """With no symbol, a number must stand alone, and have cents or sit in an element that is named as a price."""
         string = self.string
-        if string[written.end] not in "\n\t\x1f*" or string[written.start - 1] not in "\n\t\x1f":
+        if string[written.end] not in f"{_GAPS}*" or string[written.start - 1] not in _GAPS:
             return self._has_unknown_symbol(written)
         if string[written.end + 1 : written.end + 2] == "%" or len(written.number) > _MAX_BARE_LENGTH:
             return False

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from b2c_miner.catalog.values import Value, ValueType
@@ -154,10 +155,11 @@ def _tally(query: Query, fields: Sequence[Field]) -> dict[str, Counter[Value]]:
     """For each field, how many products have each value in some offer."""
     arrays = sources.select(f"array_agg({sql})" for sql in ("product.id", *(each.key or each.sql for each in fields)))
     [(ids, *columns)] = query.names.reader.rows(f"SELECT {arrays} {sources.all_offers(query)}", query.parameters)
-    return {
-        field.name: Counter(value for _, value in set(zip(ids or (), column or (), strict=True)) if value is not None)
-        for field, column in zip(fields, columns, strict=True)
-    }
+    tallies = {}
+    for field, column in zip(fields, columns, strict=True):
+        tallies[field.name] = Counter(map(itemgetter(1), set(zip(ids or (), column or (), strict=True))))
+        del tallies[field.name][None]
+    return tallies
 
 
 def _commonest(tally: Counter[Value]) -> list[tuple[Value, int]]:

@@ -17,6 +17,14 @@ def each(query: Query) -> str:
     return f"{_current(query)} FROM unnest(product.offers) WITH ORDINALITY AS listed WHERE listed.is_listed"
 
 
+def lazily(query: Query) -> str:
+    """As `each`, with no rank, for a reader that stops early: in FROM, `unnest` first stores all its rows."""
+    if query.is_historical:
+        return each(query)
+    listed = "SELECT (one).*, 0 AS ordinality FROM (SELECT unnest(product.offers) AS one) AS unnested"
+    return f"{_current(query)} FROM ({listed}) AS listed WHERE listed.is_listed"
+
+
 def first(query: Query) -> str:
     """The one that the index ranks best."""
     return f"{_current(query)} FROM (SELECT (product.offers[1]).*, 1 AS ordinality) AS listed"

@@ -15,6 +15,7 @@ from b2c_miner.search.notes import notes_on, notes_on_nothing
 from b2c_miner.search.query import Query
 from b2c_miner.search.syntax import Filter, Term
 from b2c_miner.search.window import Window
+from b2c_miner.search.words import is_filler
 
 USUAL_COLUMNS = 6
 
@@ -77,6 +78,6 @@ def _frame(query: Query, window: Window, total: int) -> Results:
         total=total,
         page=window.page,
         pages=window.pages(total),
-        chips=[_chip(term, query) for term in query.terms],
+        chips=[_chip(term, query) for term in query.terms if not is_filler(term)],
         sort=[f"{'-' * order.descending}{order.by.column.name}" for order in query.order],
     )

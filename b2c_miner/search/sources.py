@@ -51,10 +51,10 @@ def price_sequences(query: Query) -> str:
 
 
 def matching_products(query: Query) -> str:
-    """A row for each, with any offer that the query allows. In the past, that saves reading the others' histories."""
-    if query.is_historical or query.currency:
-        return _joined(query, f"SELECT * {allowed_offers(query)} LIMIT 1")
-    return best_offers(query)
+    """A row for each that has an offer which the query allows. Its other offers, and their histories, go unread."""
+    if not query.is_historical and _on_offer(query) == "true":
+        return all_products(query)
+    return _joined(query, f"SELECT * FROM ({offers.lazily(query)}) AS offer WHERE {_on_offer(query)} LIMIT 1")
 
 
 def best_offers(query: Query, *, one_per: str | None = None) -> str:

@@ -13,7 +13,7 @@ from b2c_miner.search import amounts, spelling
 from b2c_miner.search.comparisons import about, any_of
 from b2c_miner.search.filters import negated
 from b2c_miner.search.query import Condition, Query
-from b2c_miner.search.syntax import Word
+from b2c_miner.search.syntax import Term, Word, plain_text
 
 LONGEST_TERM = 4
 
@@ -45,8 +45,13 @@ def add_words(words: Sequence[Word], query: Query) -> None:
     _rank(wanted, query)
 
 
+def is_filler(term: Term) -> bool:
+    """It says how to ask, and not what to find: "list", "all", "the"."""
+    return plain_text([term]) in listed_words("query", "ignored")
+
+
 def _corrected(word: Word, query: Query) -> Word:
-    is_exempt = word.quoted or word.negated or word.text.lower() in listed_words("query", "ignored")
+    is_exempt = word.quoted or word.negated or is_filler(word)
     if is_exempt or not (better := spelling.correction(word.text, query.names)):
         return word
     query.notes.append(f"Nothing has the word “{word.text}”, so these are the results for “{better}”.")
@@ -112,8 +117,9 @@ def _condition(phrase: Phrase, query: Query, *, trusts_category: bool) -> Condit
 
 
 def _in_category(phrase: Phrase, query: Query) -> str:
+    """In the form that the index of words knows."""
     ids = query.names.subtrees(query.names.categories_called(phrase.text))
-    return f"product.category_id = ANY ({query.bind(ids)}::integer[])"
+    return f"ARRAY[product.category_id] && {query.bind(ids)}::integer[]"
 
 
 def _either(conditions: list[Condition]) -> Condition:
@@ -124,7 +130,7 @@ def _either(conditions: list[Condition]) -> Condition:
 def _rank(phrases: list[Phrase], query: Query) -> None:
     """First what the last word names ("gaming laptop" before its bag), then what has the words closest in its title."""
     if len(phrases) > 1 and phrases[-1].kind is Kind.CATEGORY:
-        query.relevance.append(f"({_in_category(phrases[-1], query)} IS TRUE)::integer")
+        query.relevance.append(f"({_in_category(phrases[-1], query)})::integer")
     telling = [phrase.text for phrase in phrases if _is_telling(phrase, query)]
     if words := " & ".join(filter(None, (query.names.tsquery([text]) for text in telling))):
         query.relevance.append(f"round(ts_rank(product.words, {query.bind(words)}::tsquery) * 20) / 20")

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from itertools import zip_longest
 
+from babel import Locale
 from babel.dates import format_timedelta
 from babel.numbers import format_currency, format_decimal
 from flask import url_for
@@ -13,7 +14,7 @@ from b2c_miner import thumbnails
 from b2c_miner.search.answers import Cell, Column, Table
 from b2c_miner.search.facets import can_be_facet
 
-LOCALE = "en"
+LOCALE = Locale("en")
 IN_EVERY_TABLE = {"product", "title", "image", "price", "currency", "shops"}
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
+from urllib.parse import quote, quote_plus
 
-from flask import request, url_for
+from flask import request
 
 from b2c_miner.search import editing
 from b2c_miner.search.answers import Chip
@@ -24,8 +25,9 @@ class Listing:
     facets: Sequence[str] = ()
 
     def link(self, query: str | None = None, *, view: str | None = None) -> str:
-        arguments = {"q": self.query if query is None else query, "view": view or self.view}
-        return url_for(request.endpoint or "", **(request.view_args or {}), **arguments)  # type: ignore[arg-type]
+        """To this same page. It has a hundred such links, and `url_for` would be a sixth of its work."""
+        text = quote_plus(self.query if query is None else query, safe=":,()")
+        return f"{quote(request.root_path + request.path)}?q={text}&view={view or self.view}"
 
     def sorted_link(self, key: str) -> str:
         """A column's name is already as `sort:` takes it. In quotes, `avg(price)` would be read as a field."""

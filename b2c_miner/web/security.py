@@ -107,7 +107,9 @@ def _identify() -> None:
 
 
 def _refuse_nul() -> None:
-    texts = (text for values in request.values.listvalues() for text in values)
+    """The API's body is JSON even where `curl -d` calls it a form, and parsing it as one would use it up."""
+    sent = request.args if request.blueprint == "api" else request.values
+    texts = (text for values in sent.listvalues() for text in values)
     if "\0" in request.path or any("\0" in text for text in texts):
         abort(400, "The request holds a NUL character.")
 

@@ -179,3 +179,8 @@ def test_a_discovered_field_with_a_name_of_the_language_gives_no_broken_link(emp
     links = [value.query for each in market.search.results("").facets for value in each.values]
     assert {len(market.found(query)) for query in links} == {1}
     assert any("2nd" in query for query in links)
+
+
+def test_a_word_that_is_passed_over_gets_no_chip(market):
+    chips = market.search.results("list all the laptops from Staples").chips
+    assert [chip.text for chip in chips] == ["laptops", "from Staples"]

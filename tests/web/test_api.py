@@ -74,3 +74,9 @@ def test_a_bad_watch_is_refused(api, ada, ovens):
     statuses = [api.post("/api/watches", json=good | change, headers=headers).status_code for change in changes]
     assert statuses == [400, 400, 400, 404, 404]
     assert api.post("/api/watches", data="{", headers=headers).status_code == 400
+
+
+def test_a_body_is_read_as_json_even_when_curl_calls_it_a_form(ada, ovens):
+    headers = ada.api_headers() | {"Content-Type": "application/x-www-form-urlencoded"}
+    answer = ada.client.post("/api/watches", data=f'{{"product_id": {ovens.slim}, "kind": "drop"}}', headers=headers)
+    assert answer.json["product_id"] == ovens.slim

@@ -47,7 +47,8 @@ CREATE INDEX ON search.products (lower(brand));
 CREATE INDEX ON search.products (record_class) WHERE record_class <> 'product';
 -- Every search reads the whole list of entries that are not yet merged into the index, so it is kept short.
 CREATE INDEX ON search.products USING gin (site_ids) WITH (gin_pending_list_limit = 256);
-CREATE INDEX ON search.products USING gin (words) WITH (gin_pending_list_limit = 256);
+-- With the category beside the words, "black laptop" reads only the black ones.
+CREATE INDEX ON search.products USING gin (words, (ARRAY[category_id])) WITH (gin_pending_list_limit = 256);
 
 -- Every word that was ever indexed, to correct typos by. One slip leaves a word its first letter or its last two.
 CREATE TABLE search.lexicon (word text COLLATE "C" PRIMARY KEY);

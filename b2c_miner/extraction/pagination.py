@@ -46,8 +46,7 @@ def next_page_options(page: Page) -> list[Candidate]:
     """The best first. Every link's attributes are looked through only when the words and numbers leave a doubt."""
     controls = [*_declared(page), *_shown_controls(page)]
     options = _weighed(page, controls)
-    best, rival, *_ = (*(option.score for option in options), 0, 0)
-    if best >= _BEYOND_DOUBT and (rival < _ENOUGH or best - rival >= _BEYOND_DOUBT):
+    if options and options[0].score >= _BEYOND_DOUBT:
         return options
     return _weighed(page, [*controls, *islice(_named(page), _MAX_CONTROLS), *_in_menus(page)])
 
@@ -100,7 +99,7 @@ def _is_declared_next(link: HtmlElement) -> bool:
 def _in_menus(page: Page) -> Iterator[_Control]:
     """A <select> may hold the address of each page."""
     for menu in page.elements("select")[:20]:
-        for option in menu[:_MAX_CONTROLS]:
+        for option in islice(menu.iterchildren("option"), _MAX_CONTROLS):
             if (option.text or "").strip() == str(_current(page) + 1) and is_paged(option.get("value", "")):
                 yield _Control(option, 0, "a choice of pages")
 
@@ -111,12 +110,15 @@ def _named(page: Page) -> Iterator[_Control]:
     onward: dict[int, HtmlElement] = {}
     passed = offset_in(page.url) or 0
     ranges, runs = page.text.run_ranges, page.text.runs
+    # The menus above the main heading hold most of a page's links, and no pager.
+    top = min((ranges[heading][0] for heading in page.elements("h1")[:1] if heading in ranges), default=0)
+    top = min(top, len(runs) // 2)
     for link in page.elements("a"):
-        first, last = ranges.get(link, (0, 0))
-        if last - first > _MAX_RUNS:
+        first, last = ranges.get(link, (top, top))
+        if first < top or last - first > _MAX_RUNS:
             continue
         href = link.get("href", "")
-        # Most links are a menu's. One that shows some word must have more to speak for it.
+        # A link that shows some word must have more to speak for it.
         is_worded = first < last and runs[last - 1][0].isalpha() and not runs[last - 1][-1].isdecimal()
         if is_worded and not has_number(href) and not ("=" in href and _is_marked_as_next(link)):
             continue

@@ -136,7 +136,7 @@ def _complete(finalists: list[Structure], blocks: Blocks, sections: Sections) ->
             finalists.remove(other)
     elements = dict.fromkeys(element for tiles in parts for element in blocks.completed([one.root for one in tiles]))
     best.added = len(elements) - sum(map(len, parts))
-    best.tiles = [Tile(blocks.page.text, (element,)) for element in elements]
+    best.tiles = sorted((Tile(blocks.page.text, (element,)) for element in elements), key=lambda tile: tile.start)
 
 
 def _is_price_list(page: Page, row: HtmlElement) -> bool:

@@ -129,9 +129,9 @@ def _signs(layout: Layout) -> Iterator[Vote]:
     """A picture or a dead button that stands where the buy button would."""
     if buy_buttons(layout.page):
         return
-    start, end = layout.offer_span(before=0, after=800)
-    for sign in (*layout.page.elements("img"), *layout.page.elements("input")):
-        if start <= layout.page.text.span(sign)[0] <= end and sign.get("type") in (None, "submit", "button", "image"):
+    span = layout.offer_span(before=0, after=800)
+    for sign in (*layout.elements_between("img", *span), *layout.elements_between("input", *span)):
+        if sign.get("type") in (None, "submit", "button", "image"):
             label = sign.get("alt") or sign.get("value") or ""
             state = stock_of_text(label) if len(label) <= _MAX_SIGN else None
             if state and not layout.is_unseen(sign) and not layout.elsewhere(sign):

@@ -64,7 +64,8 @@ def read_brand_url(page: Page) -> Option[str] | None:
         for stated in filter(None, map(page.absolute, maker.texts("url", "sameAs"))):
             if _host(stated) != own_host and (_bears(stated, name) or _is_home_page(stated)):
                 return Option(stated, maker.method, stated)
-    for link in page.elements("a"):
+    layout = layout_of(page)
+    for link in layout.elements_between("a", layout.offer_span()[0], layout.footer):
         href = link.get("href", "")
         if "//" not in href[:8] or own_host in href[: len(own_host) + 14] or not (url := page.absolute(href)):
             continue
@@ -72,7 +73,7 @@ def read_brand_url(page: Page) -> Option[str] | None:
         is_announced = words.pattern("product", "official_site").search(label) and (
             name in _squeezed(label) or words.pattern("product", "brand").search(label)
         )
-        if (_bears(url, name) and not _bears(page.url, name)) or (is_announced and not layout_of(page).elsewhere(link)):
+        if (_bears(url, name) and not _bears(page.url, name)) or (is_announced and not layout.elsewhere(link)):
             return Option(url, VISIBLE, label or url)
     return None
 
@@ -132,7 +133,7 @@ def _further_afield(page: Page) -> Iterator[Option[str]]:
         yield _option(name, item.method, 2.0, "in the page's scripts")
     tracked = dict.fromkeys(match[1] for match in islice(_BRAND_IN_CODE.finditer(page.html), 50))
     for name in tracked:
-        yield _option(html.unescape(name), STATE, 1.2 if len(tracked) > 1 else 1.4, "a brand in the page's code")
+        yield _option(html.unescape(name), STATE, 1.1 if len(tracked) > 1 else 1.4, "a brand in the page's code")
     links = (link for link in page.elements("a") if _BRAND_PATH.search(link.get("href", "").lower()))
     for link in islice(links, 300):
         yield _option(page.text.of(link), VISIBLE, 0.5, "a link to a brand's page")

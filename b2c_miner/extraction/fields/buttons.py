@@ -69,12 +69,11 @@ def _own(layout: Layout, found: Iterator[tuple[HtmlElement, str]]) -> list[BuyBu
 def _controls(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
     """Buttons, and the pictures of buttons that older shops put in links."""
     page = layout.page
-    start, end = layout.offer_span(_BEFORE, _AFTER)
-    pictures = (image for image in page.elements("img") if (alt := image.get("alt")) and _says_buy(alt))
-    for control in (*page.elements("button"), *page.elements("input"), *pictures):
-        is_button = control.tag != "input" or control.get("type", "").lower() in ("submit", "image", "button")
-        if not is_button or not start <= page.text.span(control)[0] <= end:
-            continue
+    buttons, inputs, images = (
+        layout.elements_between(tag, *layout.offer_span(_BEFORE, _AFTER)) for tag in ("button", "input", "img")
+    )
+    inputs = [field for field in inputs if field.get("type", "").lower() in ("submit", "image", "button")]
+    for control in (*buttons, *inputs, *(image for image in images if _says_buy(image.get("alt", "")))):
         if control.tag == "img":
             if next(control.iterancestors("a"), None) is not None:
                 yield control, control.get("alt", "")
@@ -101,11 +100,8 @@ def _worded(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
 
 def _named_links(layout: Layout) -> Iterator[tuple[HtmlElement, str]]:
     """For a page whose words for buying are not in our lists."""
-    text = layout.page.text
-    start, end = layout.offer_span(0, 2500)
-    for link in layout.page.elements("a"):
-        if start <= text.span(link)[0] <= end and _is_named_to_buy(link):
-            yield link, text.of(link)
+    links = layout.elements_between("a", *layout.offer_span(0, 2500))
+    return ((link, layout.page.text.of(link)) for link in links if _is_named_to_buy(link))
 
 
 def _is_named_to_buy(control: HtmlElement) -> bool:

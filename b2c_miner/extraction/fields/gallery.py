@@ -47,10 +47,9 @@ def _stated(page: Page) -> Iterator[Option[str]]:
 
 def _shown(layout: Layout) -> list[Option[str]]:
     page = layout.page
-    start, end = layout.offer_span(before=500, after=1500)
     title = words_of(page.text.between(layout.start, layout.end))
-    near = (image for image in page.elements("img") if start <= page.text.span(image)[0] <= end)
-    own = (image for image in near if image in page.text.run_ranges and not layout.elsewhere(image))
+    near = layout.elements_between("img", *layout.offer_span(before=500, after=1500))
+    own = (image for image in near if not layout.elsewhere(image))
     options = [option for image in islice(own, _MAX_WEIGHED) if (option := _weighed(layout, image, title))]
     top = max((option.score for option in options), default=0.0)
     return [option for option in options if option.score >= max(top - 1.0, 1.0)]

@@ -2,7 +2,7 @@
 
 import re
 import weakref
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from itertools import accumulate, takewhile
 
@@ -70,6 +70,14 @@ class Layout:
     def offer_span(self, before: int = 600, after: int = 4000) -> tuple[int, int]:
         """The stretch of text around the title, where the offer is."""
         return max(self.start - before, 0), min(self.end + after, len(self.page.text.string))
+
+    def elements_between(self, tag: str, start: int, end: int) -> list[HtmlElement]:
+        """The rendered ones that begin between two offsets. The others have no place, and only widen the search."""
+        elements, text = self.page.elements(tag), self.page.text
+        ranges, first, last = text.run_ranges, bisect_left(text.starts, start), bisect_right(text.starts, end)
+        low = bisect_left(elements, first, key=lambda one: ranges.get(one, (first,))[0])
+        high = bisect_left(elements, last, key=lambda one: ranges.get(one, (-1,))[0])
+        return [one for one in elements[low:high] if first <= ranges.get(one, (-1,))[0] < last]
 
     def is_unseen(self, element: HtmlElement) -> bool:
         """Hidden, or in a pop-up that opens only on a click."""

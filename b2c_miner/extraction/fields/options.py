@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import exp
 from typing import Generic, TypeVar
 
@@ -56,6 +57,7 @@ def probability(score: float) -> float:
     return 1 / (1 + exp(-max(score, -30.0)))
 
 
+@lru_cache(maxsize=256)
 def words_of(text: str) -> frozenset[str]:
     """In scripts that have no spaces, each character counts as a word."""
     return frozenset(_WORD.findall(text[:400].casefold()))

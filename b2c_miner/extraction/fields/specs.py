@@ -8,7 +8,9 @@ from itertools import islice
 from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option
-from b2c_miner.extraction.fields.pairs import Group, Pair, Shape, loose_pairs, tabled_pairs
+from b2c_miner.extraction.fields.pairs import Group, Pair, Shape
+from b2c_miner.extraction.fields.pairs_loose import loose_pairs
+from b2c_miner.extraction.fields.pairs_tabled import tabled_pairs
 from b2c_miner.extraction.fields.stated import stated_on
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.text import BREAK, lower

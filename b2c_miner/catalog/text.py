@@ -30,6 +30,7 @@ def squash(text: str) -> str:
     return fold(text).replace(" ", "")
 
 
+@lru_cache(maxsize=16384)
 def singular(word: str) -> str:
     """A stem that an English noun shares with its plural. It need not be a word."""
     if len(word) <= 3 or word.endswith(("ss", "us")):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Container, Iterable, Set
+from functools import cache
 from itertools import pairwise
 from string import ascii_lowercase
 from typing import TypeVar
@@ -26,6 +27,7 @@ def pair_features(left: Profile, right: Profile, rarity: Rarity) -> Features:
     # A fixed order settles ties between equally good alignments.
     if (left.title, left.haystack) > (right.title, right.haystack):
         left, right = right, left
+    rarity = cache(rarity)
     features = _wording(left, right, rarity) | _codes(left, right) | _facts(left, right)
     ours, theirs = _leftovers(left, right, rarity), _leftovers(right, left, rarity)
     for name in ours:
@@ -124,9 +126,8 @@ def _appears(word: str, other: Profile) -> bool:
         return True
     if not word.isalpha():
         return len(word) == 3 and not word.isdigit() and word in other.squashed
-    if len(word) >= 3 and any(
-        len(each) >= 3 and (each.startswith(word) or word.startswith(each)) for each in other.words
-    ):
+    starts_a_word = f" {word}" in f" {' '.join(other.words)}"
+    if len(word) >= 3 and (starts_a_word or any(word[:end] in other.words for end in range(3, len(word)))):
         return True
     return len(word) >= 5 and process.extractOne(word, other.sequence, scorer=fuzz.ratio, score_cutoff=82) is not None
 

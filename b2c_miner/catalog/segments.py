@@ -91,8 +91,10 @@ def _fields_by_type() -> dict[str, list[str]]:
 
 def _about_the_product(title: str, words: list[Reading]) -> Iterator[Reading]:
     """Without the types and brands that only qualify another: a "Laptop Sleeve for Acme" is a sleeve."""
-    asides = seeds("words")["asides"]
-    aside = next((word.start() for word in WORD.finditer(title) if fold(word[0]) in asides), len(title)) or len(title)
+    asides = [word for word in WORD.finditer(title) if fold(word[0]) in seeds("words")["asides"]]
+    # An aside that opens the title ("Compatible with Acme, Cable") is one brand long, and the product follows it.
+    aside = asides[0].start() if asides and asides[0].start() else len(title)
+    after_asides = {word.end() + 1 for word in asides}
     types = [word for word in words if word.field == "type"]
     head = None
     for kind in types:
@@ -101,7 +103,8 @@ def _about_the_product(title: str, words: list[Reading]) -> Iterator[Reading]:
         if kind.start < aside and (head is None or (kind.end > head.end and title[head.end : kind.start] in ("", " "))):
             head = kind
     for word in words:
-        if word is head or (word.field != "type" and (word.field != "brand" or word.start < aside)):
+        is_anothers = word.field == "brand" and (word.start >= aside or word.start in after_asides)
+        if word is head or not (word.field == "type" or is_anothers):
             yield word
 
 

@@ -15,7 +15,7 @@ from b2c_miner.catalog.text import fold
 from b2c_miner.catalog.units import Unit, find_quantities, find_unit
 from b2c_miner.catalog.values import FieldSpec, Value, ValueType, guess_field, parse_value
 from b2c_miner.catalog.vocabulary import Kind, Vocabulary, wording
-from b2c_miner.record import PRODUCT, Record
+from b2c_miner.record import PRODUCT, FieldType, Record
 
 LONGEST_LABEL = 60
 LONGEST_VALUE = 500
@@ -23,7 +23,9 @@ MOST_ATTRIBUTES = 200
 
 # Text fits any value, so it is tried last; a date comes first, since a year can be read out of one.
 _TYPE_ORDER = {ValueType.DATE: 0, ValueType.NUMBER: 1, ValueType.BOOLEAN: 1, ValueType.TEXT: 3}
-_LABEL = re.compile(r"(?P<name>.+?)\s*(?:[(\[](?:in )?(?P<note>[^()\[\]]*)[)\]]|\sin (?P<unit>\S+))?[\s:]*")
+_LABEL = re.compile(
+    r"(?:\d\d?[.)] ?(?=[^\W\d]))?(?P<name>.+?)\s*(?:[(\[](?:in )?(?P<note>[^()\[\]]*)[)\]]|\sin (?P<unit>\S+))?[\s:]*"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,19 +111,14 @@ def read_attribute(label: str, text: str, vocabulary: Vocabulary, notation: Nota
     """The values in one attribute. A label that the vocabulary lacks gives a new field."""
     text = " ".join(text[:LONGEST_VALUE].split())
     parts = _LABEL.fullmatch(" ".join(label.split())) if len(label) <= LONGEST_LABEL else None
-    if (
-        not parts
-        or is_blank(text)
-        or not re.search(r"[^\W\d_]", label)
-        or wording(Kind.FIELD, label) in _offer_labels()
-    ):
+    if not parts or is_blank(text) or not _names_a_field(label):
         return ()
     unit = find_unit(parts["note"] or parts["unit"] or "")
     if names_dimensions(label):
         sides = split_dimensions(label, text, unit or find_unit(fold(label).split()[-1]))
         if sides:
             return tuple(Spec(vocabulary.fields[axis], side, text, "attribute", label) for axis, side in sides.items())
-    name = parts["name"] if unit else label.strip(" :")
+    name = parts["name"] if unit else parts.string[parts.start("name") :].strip(" :")
     spec = _typed(vocabulary.fields_called(name), text, unit, vocabulary, notation)
     if spec is None:
         key = fold(name).replace(" ", "_")
@@ -131,6 +128,13 @@ def read_attribute(label: str, text: str, vocabulary: Vocabulary, notation: Nota
     if spec and spec.field.name in ("weight", "volume") and (count := find_count(text)):
         specs.append(Spec(vocabulary.fields["pack"], float(count[0]), text, "attribute"))
     return tuple(replace(each, label=label) for each in specs)
+
+
+def _names_a_field(label: str) -> bool:
+    """Not what is said of the offer, nor a list's column that is only called by its type, as "text 2" is."""
+    name = label.rstrip(" 0123456789")
+    is_worded = re.search(r"[^\W\d_]", name) and name not in tuple(FieldType)
+    return bool(is_worded) and wording(Kind.FIELD, name) not in _offer_labels()
 
 
 def _typed(

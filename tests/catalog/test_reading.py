@@ -103,6 +103,12 @@ def test_text_that_fits_nothing_is_left_alone():
 
 def test_an_accessory_is_not_what_it_is_for():
     assert values(title="Laptop Sleeve for Dell notebooks") == {"type": "Case"}
+    assert values(title="Compatible with Apple, Magnetic Cable") == {"type": "Cable"}
+
+
+def test_a_numbered_label_is_its_field_and_a_nameless_column_is_none():
+    attributes = {"2. Colour": "Red", "text 2": "Hot deal", "integer": "+3", "badge": "New"}
+    assert values(attributes=attributes) == {"colour": "Red"}
 
 
 def test_a_sites_order_of_fields_settles_what_the_figures_cannot():

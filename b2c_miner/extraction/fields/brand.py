@@ -133,10 +133,12 @@ def _further_afield(page: Page) -> Iterator[Option[str]]:
         yield _option(name, item.method, 2.0, "in the page's scripts")
     tracked = dict.fromkeys(match[1] for match in islice(_BRAND_IN_CODE.finditer(page.html), 50))
     for name in tracked:
-        yield _option(html.unescape(name), STATE, 1.1 if len(tracked) > 1 else 1.4, "a brand in the page's code")
+        yield _option(html.unescape(name), STATE, 1.2 if len(tracked) > 1 else 1.4, "a brand in the page's code")
+    titles = _spaced(page.title) + _spaced(title.value.text if (title := read_title(page)) else "")
     links = (link for link in page.elements("a") if _BRAND_PATH.search(link.get("href", "").lower()))
     for link in islice(links, 300):
-        yield _option(page.text.of(link), VISIBLE, 0.5, "a link to a brand's page")
+        if _spaced(name := page.text.of(link)) in titles:
+            yield _option(name, VISIBLE, 0.5, "a link to a brand's page")
 
 
 def _presents_a_brand(element: HtmlElement) -> bool:

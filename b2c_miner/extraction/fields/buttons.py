@@ -117,7 +117,8 @@ def _is_named_to_buy(control: HtmlElement) -> bool:
 
 
 def _asks_only_a_quantity(form: HtmlElement) -> bool:
-    shown = (field for field in form.iter("input", "button") if field.get("type") not in ("hidden", "button", "radio"))
+    controls = islice(form.iter("input", "button"), 60)
+    shown = (field for field in controls if field.get("type") not in ("hidden", "button", "radio"))
     fields = list(islice(shown, 3))
     return len(fields) == 2 and bool(_QUANTITY_NAME.search(fields[0].get("name", "")))
 

@@ -24,6 +24,8 @@ def are_choices(page: Page, one: Amount, other: Amount) -> bool:
         return True
     if first is None and second is not None:
         return second.tag not in ("li", "a")
+    if first is not None and second is None and first.tag == "a":
+        return first.get("href", "#")[:1] in "?/"
     if first is None or second is None or first is second or first.tag != second.tag:
         return False
     # Some themes set the old and the new price as two plain items of a list.

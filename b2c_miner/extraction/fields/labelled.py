@@ -17,6 +17,7 @@ _AFTER_LABEL = r"(?P<mark>(?:[\s.\u200e\u200f]{0,4}(?:[:：#№]|n[°º]))+|\.?(
 _VALUE = re.compile(r"[^\n\t\x1f|•]{1,80}(?=[\n\t\x1f|•])")
 _NEXT_LABEL = re.compile(r"(?:[,;]| [/•·-])? [^\s:]+ ?[:：].*")
 _MAX_LABELS = 150
+_MAX_LABEL = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,10 @@ def _labelled_on(page: Page) -> list[Labelled]:
 def _logo_after(page: Page, label: HtmlElement) -> HtmlElement | None:
     """A picture that is all that follows the label: the next words on the page are then about something else."""
     following = label.getnext()
-    if following is None or (label.tail or "").strip() or len(page.text.of(label)) > 30 or page.text.of(following):
+    if following is None or (label.tail or "").strip():
+        return None
+    (start, end), (_, following_end) = page.text.span(label), page.text.span(following)
+    if end - start > _MAX_LABEL or following_end != end:
         return None
     return next((image for image in following.iter("img") if image.get("alt")), None)
 

@@ -68,8 +68,8 @@ def _without_a_constant_column(text: RenderedText, rows: list[list[HtmlElement]]
 
 def _column_heads(part: HtmlElement) -> list[HtmlElement]:
     """A table of one row has its names above the values."""
-    table = part if part.tag == "table" else next(part.iterancestors("table"), part)
-    return table.findall(".//th")
+    head = part.getprevious()
+    return (head if head is not None and head.tag == "thead" else part).findall("tr/th")
 
 
 def _cells(text: RenderedText, row: HtmlElement) -> list[HtmlElement]:

@@ -197,7 +197,7 @@ def _weigh_sums(page: Page, amount: Amount, option: Option[Price], stated: set[D
     label, near, before = money.label_of(page, amount), neighbours(page, amount, 100), option.score
     if label is Label.PRICE:
         beside = [one for one in near if abs(one.start - amount.start) <= _BESIDE]
-        option.weigh(-3.0, "a price with tax stands beside it", is_before_tax(page, amount, beside))
+        option.weigh(-4.0, "a price with tax stands beside it", is_before_tax(page, amount, beside))
         if amount.value not in stated:
             option.weigh(-3.0, "an instalment of another amount", is_an_instalment(page, amount, near))
             option.weigh(-3.0, "the difference between two amounts", is_a_saving(page, amount, near))

@@ -1,6 +1,7 @@
 """Which amount is the former price of which other."""
 
 import re
+from decimal import Decimal
 
 from b2c_miner.extraction import money
 from b2c_miner.extraction.fields.choices import are_choices
@@ -52,7 +53,7 @@ def former_price(page: Page, price: Amount) -> Amount | None:
     chosen = money.choose_prices(page, neighbours(page, price))
     is_pair = chosen.price and chosen.price.value == price.value and chosen.list_price in unlabelled
     was = chosen.list_price if is_pair else None
-    if was is None or not _stands_alone(page, was):
+    if was is None or not _stands_alone(page, was) or _is_per_piece(page, price, was):
         return None
     is_touching = max(was.start - price.end, price.start - was.end) <= 1 and not lines_between(was.start, price.start)
     return was if was.value <= price.value * _MAX_UNLABELLED or (is_touching and was.symbol and price.symbol) else None
@@ -70,6 +71,15 @@ def is_an_aside(page: Page, amount: Amount) -> bool:
 
 def _stands_alone(page: Page, amount: Amount) -> bool:
     return len(page.text.runs[page.text.run_at(amount.start)]) <= len(amount.raw) + _MAX_CAPTION
+
+
+def _is_per_piece(page: Page, amount: Amount, total: Amount) -> bool:
+    """ "$3.00 each" under "$6.00": the one goes into the other, and only it has a word after it."""
+    line_around, text = layout_of(page).line_around, page.text
+    after, after_total = (text.between(one.end, line_around(one.start)[1]) for one in (amount, total))
+    is_whole = abs(total.value - round(total.value / amount.value) * amount.value) <= Decimal("0.03")
+    is_worded = any(map(str.isalpha, after)) and not is_stated_price(page, amount)
+    return is_whole and is_worded and not after_total and "%" not in after
 
 
 def _has_nearer_price(page: Page, was: Amount, price: Amount, labels: dict[Amount, Label]) -> bool:

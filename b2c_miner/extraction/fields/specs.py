@@ -66,7 +66,7 @@ def read_specs(page: Page) -> dict[str, Option[str]]:
     groups = chosen_specs(page)
     kept: dict[str, Pair] = {}
     starts: list[int] = []
-    for group in groups:
+    for group in groups[:_MAX_SPECS]:
         own = [pair for pair in group.value if not _wraps(pair, starts)]
         for pair in own:
             if _is_spec(pair) and not _is_about_the_order(pair):

@@ -174,16 +174,10 @@ def _introduces_next(page: Page, end: int, ceiling: int, box_end: int) -> bool:
     between = page.text.lower[end:ceiling].strip()
     if page.text.run_at(end) < page.text.run_at(end + 1) == page.text.run_at(ceiling):
         return True  # they share its run, and not ours
-    return (
-        bool(_OPENED.match(between))
-        or between.endswith((":", "："))
-        or (
-            _label_before(between) is not None
-            and not between.endswith((")", "）"))
-            and between[:1] != "/"
-            and box_end != 0
-        )
-    )
+    if _OPENED.match(between) or between.endswith((":", "：")):
+        return True
+    is_closed = between.endswith((")", "）", "(", "（")) or between.startswith("/")
+    return box_end != 0 and not is_closed and _label_before(between) is not None
 
 
 @lru_cache(maxsize=4096)

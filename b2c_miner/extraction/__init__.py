@@ -4,14 +4,14 @@ The extractor is imported on first use, because many commands want only this pac
 """
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from b2c_miner.extraction.page import Page, PageTooLargeError
 from b2c_miner.record import PRODUCT, Extraction
 
-__all__ = ["Page", "PageTooLargeError", "extract", "extract_page"]
+__all__ = ["Page", "PageTooLargeError", "extract", "extract_page", "extract_with"]
 
 
 def extract(
@@ -24,13 +24,23 @@ def extract(
     """
     from b2c_miner.extraction.explanation import weighed_on
 
+    def read(page: Page) -> Extraction:
+        found = extract_page(page)
+        return replace(found, candidates=weighed_on(page, found.kind)) if explain else found
+
+    return extract_with(read, html, url, currency=currency, pattern=pattern)
+
+
+def extract_with(
+    read: Callable[[Page], Extraction], html: str, url: str, *, currency: str | None, pattern: str
+) -> Extraction:
+    """Parse a page, read it and free it."""
     with _without_collections():
         page = Page(html, url, currency=currency, pattern=pattern)
-        found = extract_page(page)
-        candidates = weighed_on(page, found.kind) if explain else ()
+        found = read(page)
         page.analyses.clear()  # some refer back to the page, and would keep its tree until the next collection
         del page
-    return replace(found, candidates=candidates)
+    return found
 
 
 def extract_page(page: Page) -> Extraction:

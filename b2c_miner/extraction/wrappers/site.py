@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from b2c_miner.extraction import extract_with
 from b2c_miner.extraction.general import extract_page
 from b2c_miner.extraction.page import Page
 from b2c_miner.extraction.schema import schema_of, type_of
@@ -27,8 +28,10 @@ class SiteWrappers:
 
     def extract(self, html: str, url: str = "", *, currency: str | None = None) -> Extraction:
         """Like `b2c_miner.extract`, which also reads any page that fits none of the wrappers."""
-        page = Page(html, url, currency=currency, pattern=self.wrappers[0].record_class if self.wrappers else PRODUCT)
-        return self.read(page) or extract_page(page)
+        pattern = self.wrappers[0].record_class if self.wrappers else PRODUCT
+        return extract_with(
+            lambda page: self.read(page) or extract_page(page), html, url, currency=currency, pattern=pattern
+        )
 
     def read(self, page: Page) -> Extraction | None:
         """None when no wrapper fits the page."""

@@ -6,9 +6,9 @@ from itertools import islice
 from urllib.parse import unquote
 
 from b2c_miner.extraction import money, words
+from b2c_miner.extraction.address_hints import has_list_address
 from b2c_miner.extraction.fields.evidence import detail_evidence
 from b2c_miner.extraction.fields.layout import layout_of
-from b2c_miner.extraction.fsfinder.surroundings import has_list_address
 from b2c_miner.extraction.markup import markup_of
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_hidden

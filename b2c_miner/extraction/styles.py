@@ -11,8 +11,13 @@ from b2c_miner.extraction.page import Page, per_page
 STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _STRUCK_CLASS = re.compile(r"strike|line-?through|crossed|barr[eé]\b|tachado|riscado|durchgestrichen")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_HIDDEN_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden", "ng-hide", "invisible"})
-_SHOWN_ON_WIDE_SCREENS = re.compile(r"\b(?:d-)?(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
+_HIDDEN_CLASSES = frozenset({
+    "hidden", "hide", "d-none", "is-hidden", "is--hidden", "u-hidden", "uk-hidden", "ng-hide", "invisible", "unvisible",
+    "displaynone", "display-none", "no-display", "dn",
+})  # fmt: skip
+_SHOWN_ON_WIDE_SCREENS = re.compile(
+    r"\b(?:d-)?(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)|\b(?:db|dib|flex)-(?:ns|m|l|xl)\b"
+)
 _FOR_SCREEN_READERS = re.compile(r"sr-?only|visually-?hidden|screen-?reader|off-?screen|show-for-sr")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SIMPLE_SELECTOR = re.compile(r"([a-z][a-z0-9]*)?((?:[.#][\w-]+)*)")
@@ -55,7 +60,7 @@ def is_struck(page: Page, element: HtmlElement) -> bool:
 
 @lru_cache(maxsize=4096)
 def _class_hides(classes: str) -> bool:
-    return not _HIDDEN_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_WIDE_SCREENS.search(classes)
+    return not _HIDDEN_CLASSES.isdisjoint(classes.lower().split()) and not _SHOWN_ON_WIDE_SCREENS.search(classes)
 
 
 @lru_cache(maxsize=4096)

@@ -1,8 +1,7 @@
 """How sure we are that a page is about one product."""
 
-import re
-
 from b2c_miner.extraction import money, words
+from b2c_miner.extraction.address_hints import has_product_address
 from b2c_miner.extraction.fields.availability import read_availability
 from b2c_miner.extraction.fields.buttons import buy_buttons
 from b2c_miner.extraction.fields.embedded import STATE
@@ -17,11 +16,6 @@ from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.record import Availability, Candidate
 
 _FIRST_AMOUNTS = 6
-_PRODUCT_ADDRESS = re.compile(
-    r"/(?:p|dp|ip|itm|item|listing|produ[ckit]{1,2}t?[eoy]?|prodotto|urun)/(?!categor|search|\w*list)\w"
-    r"|[?&](?:products?_?id|pid|sku)=|[-_/]p[-_]?\d{4}",
-    re.IGNORECASE,
-)
 
 
 @per_page
@@ -45,7 +39,7 @@ def detail_evidence(page: Page) -> Candidate:
     evidence.weigh(2.2, "its price is given on request", not price and _is_priced_on_request(layout))
     evidence.weigh(0.5 if price or buttons else 2.2, "a word on stock", stock and stock.score > 2)
     evidence.weigh(1.3, "sold out, which explains the missing price", is_sold_out and not price)
-    evidence.weigh(1.2, "the address is that of a product", _PRODUCT_ADDRESS.search(page.url))
+    evidence.weigh(1.2, "the address is that of a product", has_product_address(page))
     evidence.weigh(1.0, "a name too exact for a category", price and price.score >= 4.5 and title and _is_exact(title))
     evidence.weigh(-0.5, "no heading", layout.heading is None)
     evidence.weigh(-2.0, "no heading agrees with the page's name", title and title.score < 3)

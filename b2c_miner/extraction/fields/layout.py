@@ -16,8 +16,6 @@ from b2c_miner.extraction.text import BREAK
 
 _POP_UP = re.compile(r"(?:modal|pop-?up|popover|drawer|offcanvas)(?:[-_]+(?:content|body|dialog|inner))?(?!\S)")
 _NAMING = frozenset({"class", "id", "data-testid", "itemprop"})
-# What shop platforms call the state that a product is not in, beyond the usual "hidden".
-_SWITCHED_OFF = frozenset({"displaynone", "display-none", "no-display", "unvisible", "is--hidden", "uk-hidden", "dn"})
 
 
 @per_page
@@ -103,5 +101,4 @@ def _is_closed(node: HtmlElement) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_named_closed(names: str | None) -> bool:
-    names = (names or "")[:300].lower()
-    return not _SWITCHED_OFF.isdisjoint(names.split()) or bool(_POP_UP.search(HARMLESS_CLASS.sub("", names)))
+    return bool(_POP_UP.search(HARMLESS_CLASS.sub("", (names or "")[:300].lower())))

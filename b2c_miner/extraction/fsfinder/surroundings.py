@@ -7,6 +7,7 @@ from functools import lru_cache
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
+from b2c_miner.extraction.address_hints import has_list_address, may_have_product_address
 from b2c_miner.extraction.fsfinder.tiles import Tile
 from b2c_miner.extraction.markup import markup_of
 from b2c_miner.extraction.money import amounts_between
@@ -33,14 +34,6 @@ _PLACE_OF_NAME = {
 }
 # Such a class tells of the layout or state around the element, not of what the element is.
 _STATE_CLASS = re.compile(r"\S*(?:(?<![a-z])(?:has|with|no|is|enable|show|not)[-_]|[:\[])\S*")
-_LIST_ADDRESS = re.compile(
-    r"[/=_-](?:categor\w+|kategor\w+|collections?|search\w*|suche|recherche|busca\w*|ricerca|zoeken|szukaj|arama)(?:[/?&.]|$)|/c/"
-    r"|[?&](?:q|s|query|keywords?|search\w*|cpath|cat|category\w*|page|sort\w*|orderby)=|/page/\d",
-    re.IGNORECASE,
-)
-_PRODUCT_ADDRESS = re.compile(
-    r"/(?:products?|p|dp|ip|itm|item)/(?!categor|search|\w*list)\w|(?:products?_?id|pid)=", re.IGNORECASE
-)
 # How the common platforms name the body of a category or a search.
 _LIST_TEMPLATES = frozenset({
     "catalog-category-view", "catalogsearch-result-index", "template-collection", "template-search", "tax-product_cat",
@@ -66,9 +59,7 @@ class Surroundings:
             self.frame.update(self.heading.iterancestors())
         self.heading_start, self.heading_end = (0, 0) if self.heading is None else page.text.span(self.heading)
         says_results = words.pattern("lists", "controls").search(page.text.lower, self.heading_start, self.heading_end)
-        self.is_called_a_list = _has_list_template(page) or (
-            bool(says_results) and not _PRODUCT_ADDRESS.search(page.url)
-        )
+        self.is_called_a_list = _has_list_template(page) or (bool(says_results) and not may_have_product_address(page))
         starts = (tiles[0].start for tiles in series if len(tiles) > 1 and tiles[0].start >= self.heading_end)
         self.first_start = min(starts, default=len(page.text.string))
         self.list_ends = [tiles[-1].end for tiles in series if len(tiles) > _SHORT_SERIES]
@@ -106,7 +97,7 @@ class Surroundings:
             yield 1.5, "the address is that of a category or a search"
         elif self.is_called_a_list:
             yield 1.5, "the page calls itself a category or a search"
-        elif _PRODUCT_ADDRESS.search(page.url):
+        elif may_have_product_address(page):
             yield 0.7, "the address is that of a product"
 
     def _beside_heading(
@@ -153,13 +144,9 @@ class Surroundings:
         return None
 
 
-def has_list_address(page: Page) -> bool:
-    return bool(_LIST_ADDRESS.search(page.url)) and not _PRODUCT_ADDRESS.search(page.url)
-
-
 def expects_list(page: Page) -> bool:
     """A guess that costs next to nothing, from the page's address, its controls and its markup."""
-    if _PRODUCT_ADDRESS.search(page.url):
+    if may_have_product_address(page):
         return False
     has_next = any(link.get("rel") == "next" for link in page.elements("link"))
     if has_list_address(page) or has_next or _has_list_template(page) or any(map(_sorts, page.elements("select")[:20])):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -50,9 +51,10 @@ class Facets:
     def facets(self, wanted: Sequence[str] = ()) -> list[Facet]:
         """Those named, in that order, or else the usual ones. A facet with nothing to choose from is left out."""
         named = [field for name in wanted for field in self.query.fields.called(name)[:1]]
-        fields = named if wanted else [*_LEADING, *self.usual_fields()]
+        fields = named if wanted else [*_LEADING, *self.usual_fields]
         return list(filter(None, (self._price() if field.name == "price" else self._facet(field) for field in fields)))
 
+    @cached_property
     def usual_fields(self) -> list[Field]:
         """The discovered fields that many of the results fill, and those already chosen, in the catalogue's order."""
         usual = [name for name in self._best_filled() if self._is_telling(self.tallies[name])][:MOST_FIELDS]

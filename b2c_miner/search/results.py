@@ -31,7 +31,7 @@ def results(query: Query, window: Window, facet_names: Sequence[str]) -> Results
         return replace(_frame(query, window, rows.total), table=rows, notes=rows.notes)
     total, page, sample = find_products(query, window)
     facets = Facets(query, sample, total)
-    fields = query.shown or facets.usual_fields()[:USUAL_COLUMNS]
+    fields = query.shown or facets.usual_fields[:USUAL_COLUMNS]
     return replace(
         _frame(query, window, query.limited(total)),
         hits=hits(query, page, fields),

@@ -41,6 +41,9 @@ def rows(row):
         ('<p><b class="old-price">$80.00</b> <b class="retail-price">$60.00</b></p>', "60", "80"),
         ("<p><b>$80.00</b> <b>$19.99</b></p>", "19.99", "80"),
         ("<p>$6.00</p><p>$3.00 each</p>", "6", None),
+        ("<table><tr><td>1+</td><td>£20.00</td></tr><tr><td>10+</td><td>£18.00</td></tr></table>", "20", None),
+        ("<p>1+ €20.00</p><p>10+ €18.00</p>", "20", None),
+        ("<table><tr><td>5+</td><td>£20.00</td></tr><tr><td>50+</td><td>£18.00</td></tr></table>", "20", None),
         ("<p>118, 99 TL</p>", "118.99", None),
         ("<p>$.75</p>", "0.75", None),
         ('<p class="price">157,000 تومان</p>', "157000", None),
@@ -132,3 +135,15 @@ def test_tiles_below_an_offer_with_no_button_or_markup_do_not_make_a_list():
 
 def test_the_same_tiles_under_a_heading_with_no_offer_are_a_list():
     assert extract(f"<ul>{TILES}</ul>", title="Fans for Home and Office").kind == "list"
+
+
+def test_a_name_before_its_subtitle_is_no_brand():
+    heading = "<span>The Long Tide</span> <small>(Paperback)</small>"
+    assert record(f"<p>$9.99</p>{BUY}", title="The Long Tide by Ann Brill", heading=heading).brand is None
+
+
+def test_a_byline_is_no_title():
+    html = f"""<title>Tides by Ann Brill and Tom Dalby</title><h2>Tides : A Year Spent Walking Northern Shores</h2>
+        <h3>by Ann Brill and Tom Dalby</h3><p>ISBN: 9780306406157</p><p>Price: $9.99</p>{BUY}"""
+    [book] = b2c_miner.extract(html, url="https://gustery.example/product/17").records
+    assert book.title == "Tides : A Year Spent Walking Northern Shores"

@@ -25,6 +25,7 @@ _BRAND_IN_CODE = re.compile(r"""rand(?:_?[nN]ame)?["']?\s?[:=]\s?["']([^"'\\<>{}
 _TRAILER = re.compile(r"[ -](?:store|items|products)$", re.IGNORECASE)
 _NO_BRAND = frozenset({"n/a", "none", "null", "undefined", "default", "unknown", "other", "my store", "-"})
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_SUBTITLE = re.compile(r" [(\[:]")
 _MAX_LENGTH = 50
 
 
@@ -37,17 +38,16 @@ def brand_options(page: Page) -> list[Option[str]]:
     options = pooled(option for option in found if _may_be_a_brand(option.value))
     title = read_title(page)
     names = [_spaced(name) for name in (title.value.text if title else "", page.title)]
+    # "The Passage (Paperback)" has its name in an element of its own, as another title has its brand.
+    main_title = _spaced(_SUBTITLE.split(title.value.text if title else "")[0])
     for option in options:
         brand = _spaced(option.value)
         is_a_guess = option.score <= 1
         is_named = brand in names[1] or not page.title or not is_a_guess
         option.weigh(1.5, "the title begins with it", is_named and any(name.startswith(brand) for name in names))
         option.weigh(0.7, "the title has it", brand in names[0])
-        option.weigh(
-            -5.0,
-            "the whole title",
-            brand == names[0] or (is_a_guess and brand in names[0] and len(brand) > 0.7 * len(names[0])),
-        )
+        is_most = brand in names[0] and len(brand) > 0.7 * len(main_title)
+        option.weigh(-5.0, "the whole title", brand == names[0] or (is_a_guess and is_most))
     return options
 
 

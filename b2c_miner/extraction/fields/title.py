@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from b2c_miner.extraction import money
+from b2c_miner.extraction import money, words
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best, likeness, share_in, words_of
 from b2c_miner.extraction.fields.shown import shown_text
 from b2c_miner.extraction.fields.stated import stated_on
@@ -120,8 +120,9 @@ def _names_the_shop(page: Page, text: str) -> bool:
 def _headings(page: Page, names: list[Option[str]]) -> list[HtmlElement]:
     text, wanted = page.text, _words_in(page, names)
     lesser = (*page.elements("h2")[:20], *page.elements("h3")[:15])
-    found = [*page.elements("h1")[:12], *(one for one in lesser if share_in(words_of(text.of(one)), wanted) >= 0.6)]
-    return [one for one in found or page.elements("h2")[:3] if 1 < len(text.of(one)) <= _MAX_LENGTH]
+    main = page.elements("h1")[:12] or page.elements("h2")[:3]
+    found = dict.fromkeys([*main, *(one for one in lesser if share_in(words_of(text.of(one)), wanted) >= 0.6)])
+    return [one for one in found if 1 < len(text.of(one)) <= _MAX_LENGTH]
 
 
 def _copies(page: Page, names: list[Option[str]]) -> Iterator[HtmlElement]:
@@ -194,6 +195,7 @@ def _weighed(page: Page, element: HtmlElement, references: list[frozenset[str]])
         1.0 * share_in(own, words_of(unquote(page.url))) * min(len(own) / 4, 1) * (element.tag in _TAG_WEIGHTS),
         "its words are in the address",
     )
+    option.weigh(-3.5, "a byline", words.pattern("product", "by").match(text))  # "De Buyer" has a capital
     end = page.text.span(element)[1]
     option.weigh(1.0, "a price follows", money.amounts_between(page, end, end + 400))
     option.weigh(-1.5, "the name of another page", element.tag != "h1" and _is_in_a_link_away(page, element))

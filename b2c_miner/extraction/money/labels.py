@@ -46,6 +46,7 @@ _NAMES = {
 _NAME_SETS = [(frozenset(name.split("+")), label) for label, names in _NAMES.items() for name in names.split()]
 _CURRENT_NAMES = frozenset({"current", "now", "final", "special", "actual", "new", "incl", "including", "inc"})
 _STATE_CLASS = re.compile(r"(?:^|[-_])(?:has|with|is|no|show|on|and|free)[-_]|:|[a-z]And[A-Z]")
+_LEAST_QUANTITY = re.compile(r"(?:^|\n)\s?(\d{1,6}) ?\+$")
 _OPENED = re.compile(r"[(（][^)）]*$")
 _NAMING_ATTRIBUTES = ("class", "id", "data-testid", "data-test", "data-price-type")
 _EVEN_IF_STRUCK = (Label.UNIT, Label.INSTALMENT, Label.SHIPPING, Label.NET)
@@ -188,6 +189,8 @@ def _label_before(before: str) -> Label | None:
         return None
     if before.endswith(("-", "−", "–")) and len(before) <= 2:
         return Label.SAVING
+    if least := _LEAST_QUANTITY.search(before):
+        return None if least[1] == "1" else Label.CONDITIONAL
     if before.endswith("+"):
         return Label.ADD_ON
     if before.strip(_PUNCTUATION) == "de":  # "de R$ 20 por R$ 15"; further along a line it is only "of"

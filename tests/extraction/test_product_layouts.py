@@ -44,6 +44,8 @@ def rows(row):
         ("<table><tr><td>1+</td><td>£20.00</td></tr><tr><td>10+</td><td>£18.00</td></tr></table>", "20", None),
         ("<p>1+ €20.00</p><p>10+ €18.00</p>", "20", None),
         ("<table><tr><td>5+</td><td>£20.00</td></tr><tr><td>50+</td><td>£18.00</td></tr></table>", "20", None),
+        ("<p>Retail: $60.00</p><p>Our price: $50.00</p><p>Sale price: $45.00</p><p>You save $15.00</p>", "45", "60"),
+        ("<div><div>129</div><div>90</div><div>€</div></div>", "129.90", None),
         ("<p>118, 99 TL</p>", "118.99", None),
         ("<p>$.75</p>", "0.75", None),
         ('<p class="price">157,000 تومان</p>', "157000", None),
@@ -147,3 +149,8 @@ def test_a_byline_is_no_title():
         <h3>by Ann Brill and Tom Dalby</h3><p>ISBN: 9780306406157</p><p>Price: $9.99</p>{BUY}"""
     [book] = b2c_miner.extract(html, url="https://gustery.example/product/17").records
     assert book.title == "Tides : A Year Spent Walking Northern Shores"
+
+
+def test_a_code_and_a_sign_are_known_by_their_names_alone():
+    fan = record('<p class="product-sku">QF100W</p><p>Price: $45.00</p><img src="/theme/out_of_stock.gif">')
+    assert (fan.sku, fan.availability) == ("QF100W", "out_of_stock")

@@ -132,10 +132,14 @@ def _signs(layout: Layout) -> Iterator[Vote]:
     span = layout.offer_span(before=0, after=800)
     for sign in (*layout.elements_between("img", *span), *layout.elements_between("input", *span)):
         if sign.get("type") in (None, "submit", "button", "image"):
-            label = sign.get("alt") or sign.get("value") or ""
+            label = sign.get("alt") or sign.get("value") or _file_name(sign.get("src", ""))
             state = stock_of_text(label) if len(label) <= _MAX_SIGN else None
             if state and not layout.is_unseen(sign) and not layout.elsewhere(sign):
                 yield state, 1.5 if sign.tag == "img" else 3.0, VISIBLE, label
+
+
+def _file_name(address: str) -> str:
+    return _NOT_A_LETTER.sub(" ", address[-100:].rpartition("/")[2].partition(".")[0].lower())
 
 
 def _hints(layout: Layout, price: int) -> Iterator[Vote]:

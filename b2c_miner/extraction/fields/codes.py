@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from b2c_miner.extraction.fields.embedded import embedded_product
 from b2c_miner.extraction.fields.labelled import labelled
-from b2c_miner.extraction.fields.layout import layout_of
+from b2c_miner.extraction.fields.layout import layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best, pooled
 from b2c_miner.extraction.fields.stated import stated_on
 from b2c_miner.extraction.page import Page, per_page
@@ -14,6 +14,7 @@ from b2c_miner.extraction.styles import is_hidden
 from b2c_miner.gtin import valid_gtin
 
 GTIN_PROPERTIES = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean")
+_NEAR_RUNS = 25
 _CODE = re.compile(r"[^\W_](?:[\w./+#-]| (?=[A-Z\d]+\b)){1,39}")
 _SPACED_CODE = re.compile(r"[A-Z\d][A-Z\d ./-]{2,20} [A-Za-z]{1,3}")
 _SCHEME = re.compile(r"^(?:sku|mpn|upc|ean|isbn|gtin\d*) ?[:#] ?", re.IGNORECASE)
@@ -29,7 +30,7 @@ _ID_FIELD = re.compile(
 def sku_options(page: Page) -> list[Option[str]]:
     options = [*_stated(page, 3.0, "sku"), *_stated(page, 1.6, "productID"), *_shown(page, "sku", 3.0)]
     if not options:
-        options += _embedded(page, "sku")
+        options += [*_named(page), *_embedded(page, "sku")]
     options = pooled([*options, *_addressed(page)])
     for option in options:
         option.weigh(-1.5, "a barcode", len(option.value) > 11 and valid_gtin(option.value) and len(options) > 1)
@@ -107,6 +108,18 @@ def _shown(page: Page, field: str, weight: float) -> Iterator[Option[str]]:
             option.weigh(-0.4, "hidden", is_hidden(page, one.element))
             option.weigh(-2.0, "several words", code.count(" ") > 1 and any(map(str.isalpha, code)))
             option.weigh(-2.5, "too short for a code", len(code) < 3)
+            yield option
+
+
+def _named(page: Page) -> Iterator[Option[str]]:
+    """A code with no label, just below the title, in an element that is called "sku"."""
+    text, layout = page.text, layout_of(page)
+    first = max(text.run_at(layout.start), 0)
+    for run, element in zip(text.runs[first : first + _NEAR_RUNS], text.owners[first:], strict=False):
+        is_code = _CODE.fullmatch(run) and any(map(str.isdigit, run))
+        if is_code and "sku" in names_of(element, 0) and not layout.elsewhere(element):
+            option = Option(run, VISIBLE, run)
+            option.weigh(2.0, "named as the SKU")
             yield option
 
 

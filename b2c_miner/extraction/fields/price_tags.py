@@ -186,10 +186,17 @@ def _weigh_neighbours(page: Page, tags: Tags, stated: set[Decimal]) -> None:
             # The markup's agreement is the very thing in doubt, so the claim is weighed without it.
             claim = option.score + _MARKUP_AGREES * (was.value in stated)
             if is_credible or is_struck(page, was.element):
-                claims[was.value] = max(claims.get(was.value, 0.0), claim)
+                for former in (was, *_steps_down(page, was, amount, likely)):
+                    claims[former.value] = max(claims.get(former.value, 0.0), claim)
     for amount, option in likely.items():
         # "Pay £20 £5 with our card" strikes out the real price, but is less of a price tag than that is.
         option.weigh(-4.0, "the former price of another amount", claims.get(amount.value, 0.0) > option.score - 1.0)
+
+
+def _steps_down(page: Page, was: Amount, price: Amount, tags: Tags) -> list[Amount]:
+    """The middle amount of "List price $60, our price $50, sale price $45"."""
+    between = [one for one in tags if was.start < one.start < price.start and was.value > one.value > price.value]
+    return between if between and is_stated_price(page, price) else []
 
 
 def _weigh_sums(page: Page, amount: Amount, option: Option[Price], stated: set[Decimal]) -> bool:

@@ -140,8 +140,17 @@ class _Scanner:
             return True
         # With no other sign, the two must be all that their box says: "$42" beside "95" reviews is not $42.95.
         box = whole if part.getparent() is whole else part.getparent()
-        is_alone = box is not None and self.text.span(box)[1] - cents.end() <= 5
-        return is_alone and (cents[0][0] == TOUCH or (cents[0][0] != BREAK and is_named_as_price(part)))
+        if box is None or self.text.span(box)[1] - cents.end() > 5:
+            return False
+        gap = cents[0][0]
+        return gap == TOUCH or (gap != BREAK and is_named_as_price(part)) or self._is_in_three_parts(box, written)
+
+    def _is_in_three_parts(self, box: HtmlElement, written: Written) -> bool:
+        """The symbol has an element of its own too. The cells of a table's row may be a quantity and a price."""
+        runs = self.text.runs[slice(*self.text.run_ranges.get(box, (0, 0)))]
+        if len(runs) != 3 or box.tag == "tr" or written.number not in runs:
+            return False
+        return any(symbol_pattern().fullmatch(run.lower()) for run in (runs[0], runs[2]))
 
     @staticmethod
     def _add_cents(written: Written, cents: re.Match[str]) -> None:

@@ -46,6 +46,7 @@ def rows(row):
         ("<table><tr><td>5+</td><td>£20.00</td></tr><tr><td>50+</td><td>£18.00</td></tr></table>", "20", None),
         ("<p>Retail: $60.00</p><p>Our price: $50.00</p><p>Sale price: $45.00</p><p>You save $15.00</p>", "45", "60"),
         ("<div><div>129</div><div>90</div><div>€</div></div>", "129.90", None),
+        ("<table><tr><th>List price<th>Our price<th>You save<tr><td>$60.00<td>$45.00<td>$15.00</table>", "45", "60"),
         ("<p>118, 99 TL</p>", "118.99", None),
         ("<p>$.75</p>", "0.75", None),
         ('<p class="price">157,000 تومان</p>', "157000", None),

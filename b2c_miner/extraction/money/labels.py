@@ -9,11 +9,12 @@ from operator import attrgetter
 from lxml.html import HtmlElement
 
 from b2c_miner.extraction import words
-from b2c_miner.extraction.money.amounts import Amount, amounts_on
+from b2c_miner.extraction.money.amounts import Amount, amounts_between, amounts_on
 from b2c_miner.extraction.money.scan import PRICE_NAMES
 from b2c_miner.extraction.page import Page, per_page
 from b2c_miner.extraction.styles import is_struck, name_words
-from b2c_miner.extraction.text import BREAK, TOUCH
+from b2c_miner.extraction.table_headers import header_at, table_headers
+from b2c_miner.extraction.text import BREAK, TOUCH, lower
 
 
 class Label(StrEnum):
@@ -93,7 +94,7 @@ def _judge(page: Page, amount: Amount, name_end: int = 0) -> Label | None:
     ceiling = amounts[index + 1].start if index + 1 < len(amounts) else len(page.text.string)
     boxes = _own_boxes(page, amount, floor, ceiling)
     before, after = _context(page, amount, boxes, floor, ceiling)
-    before = before[max(len(before) - (amount.start - name_end), 0) :]
+    before = _column_name(page, amount, boxes[-1]) or before[max(len(before) - (amount.start - name_end), 0) :]
     said_before, said_after = _label_before(before), _label_after(after)
     is_former = is_struck(page, amount.element)
     for said in (said_before,) if said_before is Label.INSTALMENT else (said_after, said_before):
@@ -109,6 +110,17 @@ def _judge(page: Page, amount: Amount, name_end: int = 0) -> Label | None:
     boxes = [box for box in boxes if box is amount.element or next(box.iter("img"), None) is None]
     names = (box.get(attribute) for box in boxes for attribute in _NAMING_ATTRIBUTES)
     return next((label for name in names if name and (label := _label_named(name))), None)
+
+
+def _column_name(page: Page, amount: Amount, box: HtmlElement) -> str | None:
+    """In a row of amounts under "List price", "Our price" and "You save". Any other row names its own."""
+    row = box.getparent()
+    if box.tag != "td" or row is None:
+        return None
+    start = page.text.span(row)[0]
+    names = table_headers(page.text, row) if amounts_between(page, start, start + 1) else []
+    is_worded = not any(map(str.isdigit, "".join(names)))
+    return lower(header_at(page.text, row, amount.start, names) or "") if is_worded else None
 
 
 def _is_former(page: Page, amount: Amount) -> bool:

@@ -1,4 +1,4 @@
-"""The header row of a table whose rows are records."""
+"""The header row of a table whose rows are records or amounts."""
 
 from lxml.html import HtmlElement
 

@@ -1,5 +1,7 @@
 PYTHON ?= python3
 SYNC := .tools/bin/uv sync --locked --inexact --quiet --compile-bytecode --python $(PYTHON)
+# uv compiles only the dependencies. With PYTHONDONTWRITEBYTECODE set, every worker would compile the project afresh.
+COMPILE := .venv/bin/python -m compileall -q b2c_miner
 
 .PHONY: demo test lint install install-dev servers
 
@@ -17,9 +19,11 @@ lint: install-dev
 
 install: .tools/bin/uv
 	@$(SYNC) --no-dev
+	@$(COMPILE)
 
 install-dev: .tools/bin/uv
 	@$(SYNC) --all-extras
+	@$(COMPILE)
 
 servers: .tools/bin/uv
 	@scripts/setup servers

@@ -8,8 +8,9 @@ COMPILE := .venv/bin/python -m compileall -q b2c_miner
 demo: install servers
 	@.venv/bin/b2c-miner demo
 
+# One process more than a small machine has cores, since the crawls spend much of their time waiting.
 test: install-dev servers
-	.venv/bin/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal --quiet -rs
+	.venv/bin/pytest --numprocesses=3 --dist=worksteal --quiet -rs
 
 lint: install-dev
 	.venv/bin/ruff check

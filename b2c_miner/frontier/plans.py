@@ -33,7 +33,7 @@ def job_named(kind: str, names: Iterable[str]) -> str:
 def plan_seeds(cursor: Cursor, seeds: Sequence[Seed], budget: int) -> bool:
     """Store the seeds and begin a pass over each of their sites. Returns whether this resumes an unfinished run."""
     job = job_for(seeds)
-    _take_turn(cursor)
+    passes.take_turn(cursor)
     sites.add_seeds(cursor, seeds)
     return _begin(cursor, job, [seed.url for seed in seeds], budget)
 
@@ -42,7 +42,7 @@ def plan_active_sites(
     cursor: Cursor, job: str, budget: int, keys: Sequence[str] | None = None, *, only_new: bool = False
 ) -> None:
     """Each from its seeds, or from its root if it was discovered."""
-    _take_turn(cursor)
+    passes.take_turn(cursor)
     seeded = defaultdict(list)
     for seed in sites.list_seeds(cursor):
         seeded[seed.site_id].append(seed.url)
@@ -59,7 +59,7 @@ def plan_discovered(cursor: Cursor, job: str, site: sites.Site, budget: int) -> 
 def plan_refresh(
     cursor: Cursor, job: str, budget: int, max_age: timedelta | None, keys: Sequence[str] | None = None
 ) -> None:
-    _take_turn(cursor)
+    passes.take_turn(cursor)
     for site in passes.sites_with_old_pages(cursor, max_age):
         if keys is None or site.key in keys:
             plan = Plan(queue=Queue.of(site.role), budget=budget, revisits=True, max_age=max_age)
@@ -112,7 +112,3 @@ def _seeded_hosts(url: str) -> list[str]:
     """A seed with no port of its own may move between HTTP and HTTPS."""
     host, port = host_and_port(url)
     return [f"{host}:{one}" for one in ([port] if urlsplit(url).port else [80, 443])]
-
-
-def _take_turn(cursor: Cursor) -> None:
-    cursor.execute("SELECT pg_advisory_xact_lock(hashtext('plans'))")

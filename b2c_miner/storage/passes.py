@@ -36,6 +36,11 @@ class OpenPass:
     previous_start: datetime | None
 
 
+def take_turn(cursor: Cursor) -> None:
+    """Until the commit, nobody else plans or finishes a pass. One that ended in mid-plan would be begun again."""
+    cursor.execute("SELECT pg_advisory_xact_lock(hashtext('plans'))")
+
+
 def begin(cursor: Cursor, site_id: int, job: str, plan: Plan) -> None:
     """Open a pass over the site, or widen the one that is open."""
     # A pass's start is compared with the times of fetches, so it comes from the same clock as those.
@@ -61,6 +66,7 @@ def finish(
     cursor: Cursor, pass_id: str, tally: Mapping[str, int] | None = None, notes: Mapping[str, str] | None = None
 ) -> None:
     """With no tally, the worker that closed the pass may still bring one."""
+    take_turn(cursor)
     outcome = {"tally": as_json(tally or {}), "notes": as_json(notes or {}), "is_complete": tally is not None}
     cursor.execute(queries["finish"], {"id": pass_id, **outcome})
 

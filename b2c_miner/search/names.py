@@ -51,7 +51,7 @@ class Names:
         return self.reader.column("SELECT DISTINCT unnest(seen_currencies || currency) FROM crawl.sites")
 
     def stores_called(self, text: str) -> list[Store]:
-        """By domain or address, or else by name: "walmart" is both walmart.com and walmart.ca."""
+        """By domain or address, or else by name: "acme" is both acme.example and acme.test."""
         keys = {text.lower()}
         if "." in text or ":" in text:
             with suppress(ValueError):  # a name need not parse as an address

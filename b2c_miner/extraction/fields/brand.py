@@ -38,7 +38,7 @@ def brand_options(page: Page) -> list[Option[str]]:
     options = pooled(option for option in found if _may_be_a_brand(option.value))
     title = read_title(page)
     names = [_spaced(name) for name in (title.value.text if title else "", page.title)]
-    # "The Passage (Paperback)" has its name in an element of its own, as another title has its brand.
+    # "The Long Tide (Paperback)" has its name in an element of its own, as another title has its brand.
     main_title = _spaced(_SUBTITLE.split(title.value.text if title else "")[0])
     for option in options:
         brand = _spaced(option.value)

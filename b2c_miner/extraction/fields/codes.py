@@ -115,7 +115,8 @@ def _named(page: Page) -> Iterator[Option[str]]:
     """A code with no label, just below the title, in an element that is called "sku"."""
     text, layout = page.text, layout_of(page)
     first = max(text.run_at(layout.start), 0)
-    for run, element in zip(text.runs[first : first + _NEAR_RUNS], text.owners[first:], strict=False):
+    near = slice(first, first + _NEAR_RUNS)
+    for run, element in zip(text.runs[near], text.owners[near], strict=True):
         is_code = _CODE.fullmatch(run) and any(map(str.isdigit, run))
         if is_code and "sku" in names_of(element, 0) and not layout.elsewhere(element):
             option = Option(run, VISIBLE, run)

@@ -12,7 +12,7 @@ from b2c_miner.extraction.fields.buttons import buy_buttons
 from b2c_miner.extraction.fields.choices import is_chosen, is_for_bulk, is_in_a_control
 from b2c_miner.extraction.fields.layout import Layout, layout_of, names_of
 from b2c_miner.extraction.fields.options import VISIBLE, Option, best
-from b2c_miner.extraction.fields.reductions import former_price, is_an_aside, neighbours
+from b2c_miner.extraction.fields.reductions import former_price, is_a_step_down, is_an_aside, neighbours
 from b2c_miner.extraction.fields.stock_words import says_sold_out
 from b2c_miner.extraction.money import Amount, Label
 from b2c_miner.extraction.money.labels import is_stated_price
@@ -186,17 +186,12 @@ def _weigh_neighbours(page: Page, tags: Tags, stated: set[Decimal]) -> None:
             # The markup's agreement is the very thing in doubt, so the claim is weighed without it.
             claim = option.score + _MARKUP_AGREES * (was.value in stated)
             if is_credible or is_struck(page, was.element):
-                for former in (was, *_steps_down(page, was, amount, likely)):
+                between = (one for one in likely if was.start < one.start < amount.start)
+                for former in (was, *(one for one in between if is_a_step_down(page, was, one, amount))):
                     claims[former.value] = max(claims.get(former.value, 0.0), claim)
     for amount, option in likely.items():
         # "Pay £20 £5 with our card" strikes out the real price, but is less of a price tag than that is.
         option.weigh(-4.0, "the former price of another amount", claims.get(amount.value, 0.0) > option.score - 1.0)
-
-
-def _steps_down(page: Page, was: Amount, price: Amount, tags: Tags) -> list[Amount]:
-    """The middle amount of "List price $60, our price $50, sale price $45"."""
-    between = [one for one in tags if was.start < one.start < price.start and was.value > one.value > price.value]
-    return between if between and is_stated_price(page, price) else []
 
 
 def _weigh_sums(page: Page, amount: Amount, option: Option[Price], stated: set[Decimal]) -> bool:

@@ -69,6 +69,11 @@ def is_an_aside(page: Page, amount: Amount) -> bool:
     )
 
 
+def is_a_step_down(page: Page, was: Amount, step: Amount, price: Amount) -> bool:
+    """ "List price $80, our price $65, sale price $55" is one offer, reduced twice."""
+    return was.value > step.value > price.value and is_stated_price(page, price)
+
+
 def _stands_alone(page: Page, amount: Amount) -> bool:
     return len(page.text.runs[page.text.run_at(amount.start)]) <= len(amount.raw) + _MAX_CAPTION
 
@@ -86,12 +91,10 @@ def _has_nearer_price(page: Page, was: Amount, price: Amount, labels: dict[Amoun
     """Another offer lies between them, and the former price is that one's."""
     start, end = sorted((was.start, price.start))
     between = (one for one, label in labels.items() if label is Label.PRICE and one.symbol and start < one.start < end)
-    # "List price $80, our price $65, sale price $55" is one offer, reduced twice.
-    is_last_step = is_stated_price(page, price)
     return any(
         one.value not in (price.value, was.value, was.value - price.value)
         for one in between
-        if not (tax_rate(one, price) or (is_last_step and price.value < one.value < was.value))
+        if not (tax_rate(one, price) or is_a_step_down(page, was, one, price))
     )
 
 
